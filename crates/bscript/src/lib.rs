@@ -1,0 +1,1 @@
+//! Runs BimlScript templates, in Rhai or C#, from a Rust program.

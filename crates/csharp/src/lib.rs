@@ -1,0 +1,1 @@
+//! Parses C# and lowers it to Rhai.

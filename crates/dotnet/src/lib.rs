@@ -1,0 +1,1 @@
+//! The .NET and Biml types that C# templates use.

@@ -1,0 +1,1 @@
+//! The disk, file readers and database drivers of bscript.

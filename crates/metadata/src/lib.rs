@@ -1,0 +1,1 @@
+//! Rows, schemas, connection strings and snapshots for bscript.

@@ -1,0 +1,1 @@
+//! Biml nodes, their vocabulary, references and DDL.

@@ -1,0 +1,1 @@
+//! Runs bscript templates on Rhai, and holds their library.

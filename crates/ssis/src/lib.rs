@@ -1,0 +1,1 @@
+//! Writes the Biml model as SSIS packages and projects.

@@ -1,0 +1,1 @@
+//! Parses BimlScript templates into nuggets and directives.

@@ -1,0 +1,1 @@
+//! The grammars and the Biml vocabulary of bscript, as text.
