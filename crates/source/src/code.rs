@@ -1,0 +1,116 @@
+//! The stable name of each kind of fault, with the text that `bscript explain` prints.
+
+use std::fmt;
+
+macro_rules! codes {
+    ($($variant:ident $name:literal $explanation:literal)*) => {
+        /// A kind of fault. Its [name](Code::name) never changes once released.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        #[non_exhaustive]
+        pub enum Code {
+            $(#[doc = $explanation] $variant,)*
+        }
+
+        impl Code {
+            /// Every code.
+            pub const ALL: &[Code] = &[$(Code::$variant),*];
+
+            /// The name shown in diagnostics, such as `missing-file`.
+            pub fn name(self) -> &'static str {
+                match self { $(Code::$variant => $name,)* }
+            }
+
+            /// What the fault is, and what to do about it.
+            pub fn explanation(self) -> &'static str {
+                match self { $(Code::$variant => $explanation,)* }
+            }
+        }
+    };
+}
+
+codes! {
+    // Templates.
+    TemplateSyntax "template-syntax" "A nugget or directive is not closed, or not written as the template syntax requires. Write `\\<#` for a literal `<#`."
+    BadDirective "bad-directive" "A directive is unknown, lacks an attribute that it needs, or has a value that it does not accept."
+    IncludeCycle "include-cycle" "A file includes itself, directly or through others. Move the shared text into a file that includes neither."
+    BadProperty "bad-property" "A template was given a property that it does not declare or a value of the wrong type, or was not given a required one. Pass it in the call, or with `--set NAME=VALUE`."
+
+    // Scripts.
+    ScriptSyntax "script-syntax" "The code in a nugget or code file does not parse. If it was read in the wrong language, declare one with `<#@ template language=\"Rhai\" #>` or `\"C#\"`."
+    UnknownVariable "unknown-variable" "No variable of this name is in scope. Functions see only their own parameters and variables."
+    UnknownFunction "unknown-function" "No function or method of this name takes these arguments."
+    UnknownMember "unknown-member" "The value has no property or key of this name."
+    UnknownType "unknown-type" "No type of this name is declared by the script or built into bscript."
+    WrongType "wrong-type" "A value is not of the type that this operation needs. CSV cells are text: convert them before doing arithmetic."
+    BadArgument "bad-argument" "A function was given a value that it cannot work with."
+    OutOfRange "out-of-range" "A position lies outside the list, row or text that it indexes."
+    Arithmetic "arithmetic" "A calculation divided by zero or overflowed."
+    ScriptException "script-exception" "The script threw an exception that nothing caught."
+    ScriptMessage "script-message" "The script itself reported this, through `warn`, `ValidationReporter` or `MessageBox`."
+    BadCharacter "bad-character" "A printed value holds a character that XML cannot hold, such as a control character, or that cannot stand where it lands. Remove or replace it in the metadata."
+    Unsupported "unsupported" "bscript does not have this feature, and stops rather than give a different result. A script cannot catch this."
+    Limit "limit" "The input passed one of the limits in the manual. The usual cause is a loop or a chain of calls that never ends. A script cannot catch this."
+    Cancelled "cancelled" "The program that runs bscript stopped this run."
+
+    // Projects.
+    FileOrder "file-order" "A file read a root collection before another file had added to it. Give the reader a higher tier than the writer."
+    UnusedFile "unused-file" "A file in an input folder was not run, and no other file includes or calls it. Give it a `Biml` root or a tier, or list it under `exclude`."
+    BadConfig "bad-config" "An option or a key in `bscript.toml` is unknown, or has a value that it does not accept."
+
+    // Files and grants.
+    MissingFile "missing-file" "The file or folder does not exist. Relative paths start at the folder of the template; `--map-path` redirects a folder that exists only on another machine."
+    Io "io" "The system could not read or write a file."
+    Encoding "encoding" "The file is neither UTF-8 nor UTF-16 with a byte-order mark. Save it as UTF-8, or name its encoding where the reader has that option."
+    NotGranted "not-granted" "The script reached for a file, database or variable that the embedding program has not granted. A script cannot catch this."
+    WriteRefused "write-refused" "Scripts write files only under a folder named by `--allow-write`. A script cannot catch this."
+    UnknownColumn "unknown-column" "The rows have no column of this name."
+
+    // Databases.
+    Offline "offline" "A query needs a network connection, and `--offline` forbids one. Record the answers with `--record`, then replay them with `--snapshot`."
+    SqlWriteRefused "sql-write-refused" "Scripts change a database only under `--allow-sql-write`. A script cannot catch this."
+    SnapshotMiss "snapshot-miss" "The snapshot has no answer to this query. Record it again with `--record`."
+
+    // The model.
+    IllFormedXml "ill-formed-xml" "The text that the template wrote is not well-formed XML. `bscript expand --raw` shows that text."
+
+    // Building.
+    MissingColumns "missing-columns" "The columns of a source or destination cannot be known. Declare the table or an `OfflineSchema`, or build with a snapshot or a reachable database."
+}
+
+impl Code {
+    /// The code with this name, in any letter case.
+    pub fn named(name: &str) -> Option<Code> {
+        Code::ALL
+            .iter()
+            .copied()
+            .find(|code| code.name().eq_ignore_ascii_case(name))
+    }
+
+    /// Whether a script's `catch` may see this fault. Real scripts catch everything and carry on
+    /// with an empty string, which would turn a refusal into a wrong package.
+    pub fn is_catchable(self) -> bool {
+        !matches!(
+            self,
+            Code::Unsupported
+                | Code::Limit
+                | Code::Cancelled
+                | Code::NotGranted
+                | Code::WriteRefused
+                | Code::Offline
+                | Code::SqlWriteRefused
+                | Code::SnapshotMiss
+                | Code::UnknownFunction
+                | Code::UnknownVariable
+                | Code::UnknownType
+                | Code::TemplateSyntax
+                | Code::BadDirective
+                | Code::ScriptSyntax
+        )
+    }
+}
+
+impl fmt::Display for Code {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}

@@ -1,0 +1,46 @@
+//! Every stated limit. `docs/limits.md` lists them for users.
+
+use std::time::Duration;
+
+use crate::{Code, Fault};
+
+const MIB: usize = 1 << 20;
+
+// Templates.
+/// Bytes in one template or code file, and in a template with all that it includes.
+pub const TEMPLATE_BYTES: usize = 256 * MIB;
+/// Includes within includes.
+pub const INCLUDE_DEPTH: usize = 64;
+/// Includes pasted into one template.
+pub const INCLUDES: usize = 10_000;
+/// Lines of code in one template. Rhai counts lines in 16 bits.
+pub const SCRIPT_LINES: usize = 65_000;
+/// Brackets and blocks within one another, in code.
+pub const SCRIPT_NESTING: usize = 200;
+
+// Scripts.
+/// Templates that call templates.
+pub const RENDER_DEPTH: usize = 100;
+/// Functions that call functions.
+pub const CALL_DEPTH: usize = 1_000;
+/// Bytes that one template writes, and bytes in one string.
+pub const OUTPUT_BYTES: usize = 1024 * MIB;
+/// Items in one list or map.
+pub const COLLECTION_ITEMS: usize = 20_000_000;
+/// Lists and maps within one another, where a value is printed, compared or copied.
+pub const VALUE_NESTING: usize = 200;
+/// Time that one input's script may compute for, not counting waits for a database.
+pub const SCRIPT_TIME: Duration = Duration::from_secs(15);
+
+// XML.
+/// Elements within one another.
+pub const XML_NESTING: usize = 500;
+
+// Data.
+/// Bytes in one data file that is read whole, after unpacking.
+pub const DATA_BYTES: usize = 1024 * MIB;
+
+/// The refusal for `what` (a plural, such as "nested elements") going past `limit`.
+pub fn exceeded(what: &str, limit: usize) -> Fault {
+    Fault::new(Code::Limit, format!("more than {limit} {what}"))
+}
