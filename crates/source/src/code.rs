@@ -73,6 +73,16 @@ codes! {
     // The model.
     IllFormedXml "ill-formed-xml" "The text that the template wrote is not well-formed XML. `bscript expand --raw` shows that text."
 
+    // Data flows and SSIS expressions.
+    ExpressionSyntax "expression-syntax" "An SSIS expression does not parse, or calls a function that SSIS lacks. Strings take double quotes, a backslash is written twice, and `==` compares."
+    ExpressionType "expression-type" "An SSIS expression combines values that SSIS does not convert by itself. Add a cast, such as `(DT_WSTR, 20)`."
+    BadPath "bad-path" "A component of a data flow has no input, two components read one output, or the paths form a cycle. A component without an `InputPath` reads the one before it."
+    BadMapping "bad-mapping" "A component names a column that does not reach it or that its table lacks, uses a column twice, or is left with no columns."
+    ColumnType "column-type" "A column's type is not one that SSIS accepts there: Unicode against non-Unicode text, keys of different types, or a size that SSIS cannot hold. Add a `DataConversion`, or correct the declaration."
+    Truncation "truncation" "A column is written into a shorter one, so the package fails on the first value that does not fit. Widen the target, or shorten the value on purpose."
+    UnsortedInput "unsorted-input" "`Merge` and `MergeJoin` need inputs that are sorted on their keys. Add a `Sort`, or sort in the query and give the source's columns a `SortKeyPosition`."
+    LostRows "lost-rows" "Rows are redirected to an output that nothing reads, or a component reads an output that no row is sent to."
+
     // Building.
     MissingColumns "missing-columns" "The columns of a source or destination cannot be known. Declare the table or an `OfflineSchema`, or build with a snapshot or a reachable database."
 }

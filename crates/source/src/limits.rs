@@ -36,6 +36,12 @@ pub const SCRIPT_TIME: Duration = Duration::from_secs(15);
 /// Elements within one another.
 pub const XML_NESTING: usize = 500;
 
+// SSIS expressions.
+/// Parentheses and calls within one another.
+pub const SSIS_EXPRESSION_DEPTH: usize = 200;
+/// Bytes in a string that is worked out at build time, such as a query in a variable.
+pub const SSIS_CONSTANT_BYTES: usize = MIB;
+
 // Data.
 /// Bytes in one data file that is read whole, after unpacking.
 pub const DATA_BYTES: usize = 1024 * MIB;

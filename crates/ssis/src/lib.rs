@@ -1,1 +1,4 @@
 //! Writes the Biml model as SSIS packages and projects.
+
+pub mod dataflow;
+pub mod expression;

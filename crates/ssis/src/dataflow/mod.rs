@@ -1,0 +1,5 @@
+//! Data flows.
+
+mod data_type;
+
+pub use data_type::{DataType, Facet, Kind};
