@@ -63,9 +63,14 @@ codes! {
     Encoding "encoding" "The file is neither UTF-8 nor UTF-16 with a byte-order mark. Save it as UTF-8, or name its encoding where the reader has that option."
     NotGranted "not-granted" "The script reached for a file, database or variable that the embedding program has not granted. A script cannot catch this."
     WriteRefused "write-refused" "Scripts write files only under a folder named by `--allow-write`. A script cannot catch this."
+    BadDataFile "bad-data-file" "A CSV file, workbook or JSON file is damaged, lacks the sheet asked for, or can be read in more than one way. The message names the option that decides."
     UnknownColumn "unknown-column" "The rows have no column of this name."
 
     // Databases.
+    ConnectionString "connection-string" "The connection string cannot be read, or asks for something that it does not say how to do."
+    ConnectionFailed "connection-failed" "The database could not be reached, refused the login, stopped answering or dropped the connection."
+    QueryFailed "query-failed" "The database refused the query. The message is its own."
+    BadSnapshot "bad-snapshot" "The file is not a snapshot that this version of bscript reads. Record it again with `--record`."
     Offline "offline" "A query needs a network connection, and `--offline` forbids one. Record the answers with `--record`, then replay them with `--snapshot`."
     SqlWriteRefused "sql-write-refused" "Scripts change a database only under `--allow-sql-write`. A script cannot catch this."
     SnapshotMiss "snapshot-miss" "The snapshot has no answer to this query. Record it again with `--record`."
