@@ -11,14 +11,21 @@ struct Rows(Vec<String>);
 
 impl Rows {
     fn add(&mut self, row: String) -> usize {
-        self.0.iter().position(|known| *known == row).unwrap_or_else(|| {
-            self.0.push(row);
-            self.0.len() - 1
-        })
+        self.0
+            .iter()
+            .position(|known| *known == row)
+            .unwrap_or_else(|| {
+                self.0.push(row);
+                self.0.len() - 1
+            })
     }
 
     fn table(&self, name: &str, of: &str) -> String {
-        format!("static {name}: [{of}; {}] = [\n{}\n];\n", self.0.len(), self.0.join(",\n"))
+        format!(
+            "static {name}: [{of}; {}] = [\n{}\n];\n",
+            self.0.len(),
+            self.0.join(",\n")
+        )
     }
 }
 
@@ -34,7 +41,11 @@ struct Tables<'a> {
 }
 
 pub fn tables(declarations: &Declarations) -> String {
-    let kinds: Vec<&Kind> = declarations.kinds.iter().filter(|kind| kind.role != Role::Group).collect();
+    let kinds: Vec<&Kind> = declarations
+        .kinds
+        .iter()
+        .filter(|kind| kind.role != Role::Group)
+        .collect();
     let mut tables = Tables {
         declarations,
         kinds: kinds.clone(),
@@ -72,7 +83,10 @@ fn constants<'a>(of: &str, names: impl Iterator<Item = &'a String>) -> String {
 }
 
 fn word_tables(words: &BTreeMap<String, BTreeSet<usize>>) -> String {
-    assert!(words.len() * 2 < SLOTS, "the table of words needs more slots");
+    assert!(
+        words.len() * 2 < SLOTS,
+        "the table of words needs more slots"
+    );
     let mut slots = vec![u16::MAX; SLOTS];
     for (number, word) in (0..).zip(words.keys()) {
         let mut at = slot(word);
@@ -81,18 +95,24 @@ fn word_tables(words: &BTreeMap<String, BTreeSet<usize>>) -> String {
         }
         slots[at] = number;
     }
-    let rows = words.iter().map(|(word, kinds)| format!("({word:?}, {})", kind_list(kinds)));
+    let rows = words
+        .iter()
+        .map(|(word, kinds)| format!("({word:?}, {})", kind_list(kinds)));
     Rows(rows.collect()).table("WORDS", "(&str, &[Kind])")
         + &format!("static WORD_SLOTS: [u16; {SLOTS}] = {slots:?};\n")
 }
 
 fn kind_list<'a>(numbers: impl IntoIterator<Item = &'a usize>) -> String {
-    let kinds: Vec<_> = numbers.into_iter().map(|number| format!("Kind({number})")).collect();
+    let kinds: Vec<_> = numbers
+        .into_iter()
+        .map(|number| format!("Kind({number})"))
+        .collect();
     format!("&[{}]", kinds.join(", "))
 }
 
 fn pair(text: &str) -> (&str, &str) {
-    text.split_once(':').unwrap_or_else(|| panic!("`{text}` should be `Element:Kind`"))
+    text.split_once(':')
+        .unwrap_or_else(|| panic!("`{text}` should be `Element:Kind`"))
 }
 
 impl<'a> Tables<'a> {
@@ -107,7 +127,9 @@ impl<'a> Tables<'a> {
     }
 
     fn optional_word(&mut self, word: Option<&str>) -> String {
-        word.map_or("None".to_owned(), |word| format!("Some({})", self.word(word)))
+        word.map_or("None".to_owned(), |word| {
+            format!("Some({})", self.word(word))
+        })
     }
 
     fn element(&mut self, word: &str, kind: usize) {
@@ -118,7 +140,11 @@ impl<'a> Tables<'a> {
     fn lineage(&self, kind: &'a Kind) -> Vec<&'a Kind> {
         let mut lineage: Vec<&Kind> = Vec::new();
         for name in &kind.bases {
-            let base = self.declarations.kinds.iter().find(|base| base.name == *name);
+            let base = self
+                .declarations
+                .kinds
+                .iter()
+                .find(|base| base.name == *name);
             for base in self.lineage(base.unwrap_or_else(|| panic!("no base is called `{name}`"))) {
                 if !lineage.iter().any(|known| known.name == base.name) {
                     lineage.push(base);
@@ -131,7 +157,11 @@ impl<'a> Tables<'a> {
 
     fn members(&self, kind: &'a Kind) -> Vec<&'a Member> {
         let mut members: Vec<&Member> = Vec::new();
-        for member in self.lineage(kind).into_iter().flat_map(|kind| &kind.members) {
+        for member in self
+            .lineage(kind)
+            .into_iter()
+            .flat_map(|kind| &kind.members)
+        {
             match members.iter_mut().find(|known| known.name == member.name) {
                 Some(inherited) => *inherited = member,
                 None => members.push(member),
@@ -152,13 +182,21 @@ impl<'a> Tables<'a> {
     }
 
     fn kind(&mut self, kind: &'a Kind) -> String {
-        assert!(std::ptr::eq(self.kinds[self.number(&kind.name)], kind), "two kinds are called `{}`", kind.name);
+        assert!(
+            std::ptr::eq(self.kinds[self.number(&kind.name)], kind),
+            "two kinds are called `{}`",
+            kind.name
+        );
         let (mut attributes, mut children, mut views) = (Vec::new(), Vec::new(), Vec::new());
         let (mut outputs, mut text) = (&[][..], false);
         for member in self.members(kind) {
             match &member.shape {
-                Shape::Attribute { value, default } => attributes.push(self.attribute(member, value, default.as_deref())),
-                Shape::Child(kind) => children.push(self.child(Some(member), &member.name, self.number(kind))),
+                Shape::Attribute { value, default } => {
+                    attributes.push(self.attribute(member, value, default.as_deref()))
+                }
+                Shape::Child(kind) => {
+                    children.push(self.child(Some(member), &member.name, self.number(kind)))
+                }
                 Shape::One(choices) => {
                     for (name, kind) in choices.iter().map(|choice| pair(choice)) {
                         children.push(self.child(Some(member), name, self.number(kind)));
@@ -179,7 +217,11 @@ impl<'a> Tables<'a> {
                 Shape::Outputs(names) => outputs = names,
             }
         }
-        let types = self.lineage(kind).into_iter().rev().filter(|base| base.role != Role::Group);
+        let types = self
+            .lineage(kind)
+            .into_iter()
+            .rev()
+            .filter(|base| base.role != Role::Group);
         let lineage: Vec<_> = types.map(|base| self.number(&base.name)).collect();
         let shape = match kind.role {
             Role::Later => "Later",
@@ -213,8 +255,12 @@ impl<'a> Tables<'a> {
             _ => {
                 let mut known = self.declarations.enumerations.iter().enumerate();
                 let found = known.find(|(_, (name, _))| value == [name]);
-                let (number, (_, values)) = found.unwrap_or_else(|| panic!("no type is called {value:?}"));
-                (format!("Enumeration(&ENUMERATIONS[{number}])"), values[0].as_str())
+                let (number, (_, values)) =
+                    found.unwrap_or_else(|| panic!("no type is called {value:?}"));
+                (
+                    format!("Enumeration(&ENUMERATIONS[{number}])"),
+                    values[0].as_str(),
+                )
             }
         };
         let row = format!(
@@ -240,7 +286,10 @@ impl<'a> Tables<'a> {
             self.optional_word(alias),
             self.optional_word(choice.map(|member| member.name.as_str())),
             member.is_some_and(|member| member.required),
-            member.map_or_else(|| self.kinds[kind].help.as_str(), |member| self.help(member)),
+            member.map_or_else(
+                || self.kinds[kind].help.as_str(),
+                |member| self.help(member)
+            ),
         );
         self.children.add(row)
     }
@@ -255,7 +304,11 @@ impl<'a> Tables<'a> {
             };
             for (number, kind) in self.kinds.clone().into_iter().enumerate() {
                 if self.lineage(kind).iter().any(|known| known.name == base) {
-                    children.extend(kind.elements.iter().map(|name| self.child(None, name, number)));
+                    children.extend(
+                        kind.elements
+                            .iter()
+                            .map(|name| self.child(None, name, number)),
+                    );
                 }
             }
         }

@@ -14,6 +14,9 @@ fn main() {
         declarations.read(file, text);
     }
     let out = env::var_os("OUT_DIR").expect("cargo sets OUT_DIR");
-    fs::write(Path::new(&out).join("vocabulary.rs"), emit::tables(&declarations))
-        .expect("OUT_DIR can be written");
+    fs::write(
+        Path::new(&out).join("vocabulary.rs"),
+        emit::tables(&declarations),
+    )
+    .expect("OUT_DIR can be written");
 }

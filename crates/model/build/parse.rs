@@ -36,7 +36,10 @@ pub struct Member {
 }
 
 pub enum Shape {
-    Attribute { value: Vec<String>, default: Option<String> },
+    Attribute {
+        value: Vec<String>,
+        default: Option<String>,
+    },
     Child(String),
     One(Vec<String>),
     List(Vec<String>),
@@ -75,7 +78,13 @@ impl Declarations {
                 self.enumerations.push((name.clone(), rest.to_vec()));
                 return Some(());
             }
-            "about" => return self.glossary.insert(name.clone(), help).is_none().then_some(()),
+            "about" => {
+                return self
+                    .glossary
+                    .insert(name.clone(), help)
+                    .is_none()
+                    .then_some(());
+            }
             _ => return None,
         };
         self.kinds.push(Kind {
@@ -109,7 +118,10 @@ fn member(head: &str, help: String) -> Option<Member> {
         ("outputs", names) => ("outputs", Shape::Outputs(names.to_vec())),
         (attribute, value) => (
             attribute.strip_prefix('@')?,
-            Shape::Attribute { value: value.to_vec(), default },
+            Shape::Attribute {
+                value: value.to_vec(),
+                default,
+            },
         ),
     };
     let mut spellings = name.trim_end_matches('!').split('/').map(str::to_owned);

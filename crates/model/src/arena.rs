@@ -86,7 +86,11 @@ pub(crate) struct Region {
 }
 
 pub(crate) enum Source {
-    Output { map: OutputMap, length: u32, position: usize },
+    Output {
+        map: OutputMap,
+        length: u32,
+        position: usize,
+    },
     Script(Origin),
 }
 
@@ -146,7 +150,10 @@ impl Model {
     pub(crate) fn make_room(&self, bytes: usize) -> Result<(), Fault> {
         match self.pool.len().saturating_add(bytes) <= limits::MODEL_BYTES {
             true => Ok(()),
-            false => Err(limits::exceeded("bytes of Biml in all", limits::MODEL_BYTES)),
+            false => Err(limits::exceeded(
+                "bytes of Biml in all",
+                limits::MODEL_BYTES,
+            )),
         }
     }
 
@@ -178,12 +185,14 @@ impl Model {
     }
 
     pub(crate) fn word(&mut self, name: &str) -> Word {
-        Word::find(name).or_else(|| self.foreign_words.get(name).copied()).unwrap_or_else(|| {
-            let word = Word(Word::COUNT + self.foreign_names.len() as u32);
-            self.foreign_names.push(name.into());
-            self.foreign_words.insert(name.into(), word);
-            word
-        })
+        Word::find(name)
+            .or_else(|| self.foreign_words.get(name).copied())
+            .unwrap_or_else(|| {
+                let word = Word(Word::COUNT + self.foreign_names.len() as u32);
+                self.foreign_names.push(name.into());
+                self.foreign_words.insert(name.into(), word);
+                word
+            })
     }
 
     pub(crate) fn spelling(&self, word: Word) -> &str {

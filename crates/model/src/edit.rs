@@ -18,7 +18,10 @@ impl Model {
         let current = self.regions.last().map(|region| &region.source);
         if !matches!(current, Some(Source::Script(current)) if *current == origin) {
             let start = self.pool.len() as u32;
-            self.regions.push(Region { start, source: Source::Script(origin) });
+            self.regions.push(Region {
+                start,
+                source: Source::Script(origin),
+            });
         }
         Editor { model: self }
     }
@@ -53,7 +56,10 @@ impl Editor<'_> {
         self.model.pool.push_str(text);
         // Even an empty text needs an offset inside this region.
         self.model.pool.push(' ');
-        Ok(Text { start, end: start + text.len() as u32 })
+        Ok(Text {
+            start,
+            end: start + text.len() as u32,
+        })
     }
 
     fn new_node(&mut self, element: Word, kind: Kind) -> Result<NodeId, Fault> {
@@ -68,7 +74,10 @@ impl Editor<'_> {
     pub fn create(&mut self, kind: Kind) -> Result<NodeId, Fault> {
         match kind.element().filter(|_| kind != Kind::Root) {
             Some(element) => self.new_node(element, kind),
-            None => Err(Fault::new(Code::WrongType, format!("an `{}` cannot be made", kind.type_name()))),
+            None => Err(Fault::new(
+                Code::WrongType,
+                format!("an `{}` cannot be made", kind.type_name()),
+            )),
         }
     }
 
@@ -77,8 +86,13 @@ impl Editor<'_> {
     pub fn add(&mut self, parent: NodeId, path: &[Word]) -> Result<NodeId, Fault> {
         path.iter().try_fold(parent, |parent, &element| {
             let holder = self.node(parent);
-            let def = holder.kind().child(element).ok_or_else(|| misplaced(element.as_str(), holder))?;
-            if !holder.kind().is_list() && let Some(present) = holder.child(def.name) {
+            let def = holder
+                .kind()
+                .child(element)
+                .ok_or_else(|| misplaced(element.as_str(), holder))?;
+            if !holder.kind().is_list()
+                && let Some(present) = holder.child(def.name)
+            {
                 return Ok(present.id());
             }
             let id = self.new_node(def.name, def.kind)?;
@@ -90,7 +104,10 @@ impl Editor<'_> {
     fn attribute(&self, id: NodeId, name: Word) -> Result<&'static AttributeDef, Fault> {
         let node = self.node(id);
         node.kind().attribute(name).ok_or_else(|| {
-            Fault::new(Code::UnknownAttribute, format!("`{}` has no attribute `{name}`", node.element_name()))
+            Fault::new(
+                Code::UnknownAttribute,
+                format!("`{}` has no attribute `{name}`", node.element_name()),
+            )
         })
     }
 
@@ -102,8 +119,14 @@ impl Editor<'_> {
         }
         let value = value.map(|value| self.store(value)).transpose()?;
         let node = self.node(id);
-        let renames = matches!(def.name, Word::Name | Word::Namespace | Word::SchemaName | Word::DatabaseName);
-        if renames && node.declared(def).is_some() && node.ancestors().any(|scope| scope.id() == NodeId::ROOT) {
+        let renames = matches!(
+            def.name,
+            Word::Name | Word::Namespace | Word::SchemaName | Word::DatabaseName
+        );
+        if renames
+            && node.declared(def).is_some()
+            && node.ancestors().any(|scope| scope.id() == NodeId::ROOT)
+        {
             self.model.link_references();
         }
         let model = &mut *self.model;
@@ -111,8 +134,17 @@ impl Editor<'_> {
         model.unindex_name(id);
         let held = model.nodes[id.index()].attributes();
         let attributes = &mut model.attributes[held];
-        let present = attributes.iter().position(|known| known.name == def.name || Some(known.name) == def.alias);
-        match (present, value.map(|value| AttributeData { name: def.name, value, at: value.start })) {
+        let present = attributes
+            .iter()
+            .position(|known| known.name == def.name || Some(known.name) == def.alias);
+        match (
+            present,
+            value.map(|value| AttributeData {
+                name: def.name,
+                value,
+                at: value.start,
+            }),
+        ) {
             (Some(position), Some(attribute)) => attributes[position] = attribute,
             (Some(position), None) => {
                 attributes[position..].rotate_left(1);
@@ -130,7 +162,11 @@ impl Editor<'_> {
         let def = self.attribute(id, name)?;
         let node = self.node(target);
         if !matches!(def.value, ValueType::Reference(kind) if node.is(kind)) {
-            let message = format!("`{name}` needs {}, not a `{}`", def.value.describe(), node.element_name());
+            let message = format!(
+                "`{name}` needs {}, not a `{}`",
+                def.value.describe(),
+                node.element_name()
+            );
             return Err(Fault::new(Code::WrongType, message));
         }
         let text = self.node(id).name_for(node);
@@ -148,15 +184,25 @@ impl Editor<'_> {
     /// Puts a node into a wrapper, at a position or last, or makes it a node's single child in
     /// place of its alternatives. A node that already belongs somewhere is copied. Gives the node
     /// that went in. `element` decides between children of one kind.
-    pub fn insert(&mut self, holder: NodeId, position: Option<usize>, element: Option<Word>, id: NodeId) -> Result<NodeId, Fault> {
+    pub fn insert(
+        &mut self,
+        holder: NodeId,
+        position: Option<usize>,
+        element: Option<Word>,
+        id: NodeId,
+    ) -> Result<NodeId, Fault> {
         let (parent, node) = (self.node(holder), self.node(id));
         let fitting = parent.kind().children().filter(|def| {
-            element.is_none_or(|name| name == def.name || Some(name) == def.choice) && node.is(def.kind)
+            element.is_none_or(|name| name == def.name || Some(name) == def.choice)
+                && node.is(def.kind)
         });
         let best = fitting.min_by_key(|def| (def.kind != node.kind(), def.name != node.element()));
         let def = best.ok_or_else(|| misplaced(node.element_name(), parent))?;
         if position.is_some_and(|position| position > parent.children().len()) {
-            return Err(Fault::new(Code::OutOfRange, "the position is past the end of the list"));
+            return Err(Fault::new(
+                Code::OutOfRange,
+                "the position is past the end of the list",
+            ));
         }
         if depth(parent) + height(node) > limits::XML_NESTING {
             return Err(limits::exceeded("nested elements", limits::XML_NESTING));
@@ -167,7 +213,9 @@ impl Editor<'_> {
             None => parent.child(def.name),
         };
         let replaced = replaced.map(Node::id);
-        let taken = node.container().is_some() || parent == node || parent.ancestors().any(|outer| outer == node);
+        let taken = node.container().is_some()
+            || parent == node
+            || parent.ancestors().any(|outer| outer == node);
         let id = if taken { self.copy(id)? } else { id };
         if let Some(replaced) = replaced {
             self.model.detach(replaced);
@@ -196,10 +244,15 @@ impl Editor<'_> {
         for position in original.attributes() {
             let attribute = self.model.attributes[position];
             self.model.add_attribute(copy, attribute);
-            let name = original.kind.attribute(attribute.name).map_or(attribute.name, |def| def.name);
+            let name = original
+                .kind
+                .attribute(attribute.name)
+                .map_or(attribute.name, |def| def.name);
             // A link within one table or package would lead back into the original.
             let link = self.model.links.get(&(id, name)).copied();
-            if let Some(target) = link.filter(|&target| self.node(target).top() != self.node(id).top()) {
+            if let Some(target) =
+                link.filter(|&target| self.node(target).top() != self.node(id).top())
+            {
                 self.model.links.insert((copy, name), target);
             }
         }
@@ -214,7 +267,10 @@ impl Editor<'_> {
 impl<'a> Node<'a> {
     /// The table, package or other outermost node that it is part of.
     fn top(self) -> Self {
-        self.ancestors().filter(|scope| scope.kind() != Kind::Root).last().unwrap_or(self)
+        self.ancestors()
+            .filter(|scope| scope.kind() != Kind::Root)
+            .last()
+            .unwrap_or(self)
     }
 
     /// The text with which it can refer to a node.
@@ -227,7 +283,10 @@ impl<'a> Node<'a> {
 }
 
 fn misplaced(element: &str, holder: Node) -> Fault {
-    Fault::new(Code::MisplacedElement, format!("`{element}` is not allowed in `{}`", holder.element_name()))
+    Fault::new(
+        Code::MisplacedElement,
+        format!("`{element}` is not allowed in `{}`", holder.element_name()),
+    )
 }
 
 fn depth(node: Node) -> usize {

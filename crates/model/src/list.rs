@@ -27,7 +27,10 @@ pub struct Nodes<'a> {
 
 impl<'a> Nodes<'a> {
     pub(crate) fn new(model: &'a Model, ids: &'a [NodeId]) -> Self {
-        Self { model, ids: ids.iter() }
+        Self {
+            model,
+            ids: ids.iter(),
+        }
     }
 
     /// The ids of those that remain.
@@ -72,7 +75,11 @@ impl<'a> Node<'a> {
         let list = &self.model.lists[self.data().children as usize];
         let candidates = match list.items.len() <= UNINDEXED {
             true => &list.items[..],
-            false => list.index.get_or_init(|| self.index()).get(name).map_or(&[][..], Vec::as_slice),
+            false => list
+                .index
+                .get_or_init(|| self.index())
+                .get(name)
+                .map_or(&[][..], Vec::as_slice),
         };
         Nodes::new(self.model, candidates).filter(move |child| child.name() == name)
     }

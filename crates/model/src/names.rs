@@ -10,8 +10,16 @@ pub fn ssis_safe(name: &str) -> String {
 impl<'a> Node<'a> {
     /// Its name after those of its scopes: `Database.Schema.Table`, `Package.User.Variable`.
     pub fn scoped_name(self) -> String {
-        let scopes: Vec<_> = self.ancestors().filter(|scope| !scope.name().is_empty()).collect();
-        let names: Vec<_> = scopes.into_iter().rev().chain([self]).map(Self::local_name).collect();
+        let scopes: Vec<_> = self
+            .ancestors()
+            .filter(|scope| !scope.name().is_empty())
+            .collect();
+        let names: Vec<_> = scopes
+            .into_iter()
+            .rev()
+            .chain([self])
+            .map(Self::local_name)
+            .collect();
         names.join(".")
     }
 
@@ -47,11 +55,14 @@ impl<'a> Node<'a> {
 
     /// The database of a table or schema.
     pub fn database(self) -> Option<Self> {
-        self.reference(Word::SchemaName).unwrap_or(self).reference(Word::DatabaseName)
+        self.reference(Word::SchemaName)
+            .unwrap_or(self)
+            .reference(Word::DatabaseName)
     }
 
     /// The connection that it names, or for a table or schema that of its database.
     pub fn connection(self) -> Option<Self> {
-        self.reference(Word::ConnectionName).or_else(|| self.database()?.reference(Word::ConnectionName))
+        self.reference(Word::ConnectionName)
+            .or_else(|| self.database()?.reference(Word::ConnectionName))
     }
 }

@@ -83,12 +83,14 @@ impl<'a> Node<'a> {
 
     #[inline]
     pub(crate) fn written(self, spelling: Word) -> Option<Attribute<'a>> {
-        self.attributes().find(|attribute| attribute.data.name == spelling)
+        self.attributes()
+            .find(|attribute| attribute.data.name == spelling)
     }
 
     /// This attribute, if it was written, in either spelling.
     pub fn attribute(self, name: Word) -> Option<Attribute<'a>> {
-        self.written(name).or_else(|| self.declared(self.kind().attribute(name)?))
+        self.written(name)
+            .or_else(|| self.declared(self.kind().attribute(name)?))
     }
 
     /// The same for a caller that has already looked up the definition.
@@ -109,15 +111,17 @@ impl<'a> Node<'a> {
         };
         match (self.declared(def).map(Attribute::value), def.value) {
             (None, _) => def.default,
-            (Some(text), ValueType::Enumeration(names)) => {
-                names.value(text).unwrap_or(if names.open { text } else { def.default })
-            }
+            (Some(text), ValueType::Enumeration(names)) => names
+                .value(text)
+                .unwrap_or(if names.open { text } else { def.default }),
             (Some(text), _) => text,
         }
     }
 
     fn parsed<T>(self, name: Word, parse: impl Fn(&str) -> Option<T>) -> Option<T> {
-        self.get(name).and_then(&parse).or_else(|| parse(self.kind().attribute(name)?.default))
+        self.get(name)
+            .and_then(&parse)
+            .or_else(|| parse(self.kind().attribute(name)?.default))
     }
 
     /// A Boolean attribute's value or default.
@@ -132,7 +136,8 @@ impl<'a> Node<'a> {
 
     /// A fractional attribute's value or default.
     pub fn number(self, name: Word) -> f64 {
-        self.parsed(name, |text| text.trim_ascii().parse().ok()).unwrap_or_default()
+        self.parsed(name, |text| text.trim_ascii().parse().ok())
+            .unwrap_or_default()
     }
 
     /// The number of a locale, unless it is `None` or `Inherited`.
@@ -143,7 +148,10 @@ impl<'a> Node<'a> {
     /// The elements directly inside it, wrappers such as `Columns` among them.
     #[inline]
     pub fn children(self) -> Nodes<'a> {
-        Nodes::new(self.model, &self.model.lists[self.data().children as usize].items)
+        Nodes::new(
+            self.model,
+            &self.model.lists[self.data().children as usize].items,
+        )
     }
 
     /// The child or wrapper of this name.
@@ -155,14 +163,17 @@ impl<'a> Node<'a> {
     /// `DirectInput`, a `VariableInput` or one of their kin.
     pub fn choice(self, group: Word) -> Option<Self> {
         self.children().find(|child| {
-            self.kind().child(child.element()).is_some_and(|def| def.choice == Some(group))
+            self.kind()
+                .child(child.element())
+                .is_some_and(|def| def.choice == Some(group))
         })
     }
 
     /// The items in one of its lists: `items(Word::Columns)`.
     #[inline]
     pub fn items(self, list: Word) -> Nodes<'a> {
-        self.child(list).map_or(Nodes::new(self.model, &[]), Self::children)
+        self.child(list)
+            .map_or(Nodes::new(self.model, &[]), Self::children)
     }
 
     /// The first item of this name in one of its lists, found through an index.
@@ -179,7 +190,11 @@ impl<'a> Node<'a> {
     /// The node that it belongs to: a column's table, not its `Columns`.
     pub fn parent(self) -> Option<Self> {
         let container = self.container()?;
-        if container.kind().is_list() { container.container() } else { Some(container) }
+        if container.kind().is_list() {
+            container.container()
+        } else {
+            Some(container)
+        }
     }
 
     /// Its parent, that one's parent, and so on.
@@ -199,7 +214,9 @@ impl<'a> Node<'a> {
 
     /// The text of its annotation with this tag.
     pub fn tag(self, tag: &str) -> Option<&'a str> {
-        self.items(Word::Annotations).find(|note| note.get(Word::Tag) == Some(tag)).map(Self::value)
+        self.items(Word::Annotations)
+            .find(|note| note.get(Word::Tag) == Some(tag))
+            .map(Self::value)
     }
 
     /// Where its start tag was written. Only the root of a model without files has no origin.
@@ -209,12 +226,14 @@ impl<'a> Node<'a> {
 
     /// Where an attribute's value was written, or else the start tag.
     pub fn origin_of(self, name: Word) -> Option<Origin> {
-        self.attribute(name).map_or_else(|| self.origin(), Attribute::value_origin)
+        self.attribute(name)
+            .map_or_else(|| self.origin(), Attribute::value_origin)
     }
 
     /// Where its text was written, or else the start tag.
     pub fn value_origin(self) -> Option<Origin> {
-        self.text_origin(self.data().value).or_else(|| self.origin())
+        self.text_origin(self.data().value)
+            .or_else(|| self.origin())
     }
 
     fn text_origin(self, text: Text) -> Option<Origin> {
@@ -264,7 +283,8 @@ impl<'a> Attribute<'a> {
 
     /// Whether leaving it out would change nothing.
     pub fn is_default(self) -> bool {
-        self.def().is_some_and(|def| !def.required && def.value.same(self.value(), def.default))
+        self.def()
+            .is_some_and(|def| !def.required && def.value.same(self.value(), def.default))
     }
 
     /// Where its name was written.
@@ -274,7 +294,9 @@ impl<'a> Attribute<'a> {
 
     /// Where its value was written.
     pub fn value_origin(self) -> Option<Origin> {
-        self.node.text_origin(self.data.value).or_else(|| self.origin())
+        self.node
+            .text_origin(self.data.value)
+            .or_else(|| self.origin())
     }
 }
 
@@ -294,6 +316,11 @@ impl Hash for Node<'_> {
 
 impl fmt::Debug for Node<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        write!(formatter, "<{} Name={:?}>", self.element_name(), self.name())
+        write!(
+            formatter,
+            "<{} Name={:?}>",
+            self.element_name(),
+            self.name()
+        )
     }
 }

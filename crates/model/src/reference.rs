@@ -8,15 +8,54 @@ use crate::{Kind, Node, Word};
 
 /// The variables that SSIS defines, without their `System.`.
 pub const SYSTEM_VARIABLES: &[&str] = &[
-    "Cancel", "CancelEvent", "ContainerStartTime", "CreationDate", "CreationName", "CreatorComputerName",
-    "CreatorName", "ErrorCode", "ErrorDescription", "EventHandlerStartTime", "ExecutionInstanceGUID",
-    "ExecutionStatus", "ExecutionValue", "FailedConfigurations", "IgnoreConfigurationsOnLoad",
-    "InteractiveMode", "LastModifiedProductVersion", "LocaleID", "MachineName", "OfflineMode", "PackageID",
-    "PackageName", "ParentContainerGUID", "PercentComplete", "ProductVersion", "ProgressCountHigh",
-    "ProgressCountLow", "ProgressDescription", "ProgressEvent", "Propagate", "ServerExecutionID",
-    "SourceDescription", "SourceID", "SourceName", "SourceParentGUID", "StartTime", "TaskID", "TaskName",
-    "TaskTransactionOption", "UserName", "VariableDescription", "VariableID", "VariableName",
-    "VersionBuild", "VersionComments", "VersionGUID", "VersionMajor", "VersionMinor",
+    "Cancel",
+    "CancelEvent",
+    "ContainerStartTime",
+    "CreationDate",
+    "CreationName",
+    "CreatorComputerName",
+    "CreatorName",
+    "ErrorCode",
+    "ErrorDescription",
+    "EventHandlerStartTime",
+    "ExecutionInstanceGUID",
+    "ExecutionStatus",
+    "ExecutionValue",
+    "FailedConfigurations",
+    "IgnoreConfigurationsOnLoad",
+    "InteractiveMode",
+    "LastModifiedProductVersion",
+    "LocaleID",
+    "MachineName",
+    "OfflineMode",
+    "PackageID",
+    "PackageName",
+    "ParentContainerGUID",
+    "PercentComplete",
+    "ProductVersion",
+    "ProgressCountHigh",
+    "ProgressCountLow",
+    "ProgressDescription",
+    "ProgressEvent",
+    "Propagate",
+    "ServerExecutionID",
+    "SourceDescription",
+    "SourceID",
+    "SourceName",
+    "SourceParentGUID",
+    "StartTime",
+    "TaskID",
+    "TaskName",
+    "TaskTransactionOption",
+    "UserName",
+    "VariableDescription",
+    "VariableID",
+    "VariableName",
+    "VersionBuild",
+    "VersionComments",
+    "VersionGUID",
+    "VersionMajor",
+    "VersionMinor",
 ];
 
 /// The kinds that only a root list holds.
@@ -79,16 +118,30 @@ impl<'a> Node<'a> {
     pub fn resolve(self, name: Word) -> Result<Target<'a>, Unresolved<'a>> {
         let def = self.kind().attribute(name).ok_or(Unresolved::Missing)?;
         let text = self.declared(def).ok_or(Unresolved::Missing)?.value();
-        let link = self.model.links.get(&(self.id, def.name)).map(|&id| self.model.node(id));
+        let link = self
+            .model
+            .links
+            .get(&(self.id, def.name))
+            .map(|&id| self.model.node(id));
         match (def.value, link) {
             (ValueType::Reference(_), Some(node)) => Ok(Target::Node(node)),
-            (ValueType::Reference(kind), None) => self.find(kind, text).map(Target::Node).or_else(|error| {
-                let system = text.strip_prefix("System.").filter(|_| kind == Kind::VariableBase);
-                let known = system.and_then(|name| SYSTEM_VARIABLES.iter().find(|known| known.eq_ignore_ascii_case(name)));
-                known.map(|name| Target::SystemVariable(name)).ok_or(error)
-            }),
+            (ValueType::Reference(kind), None) => {
+                self.find(kind, text).map(Target::Node).or_else(|error| {
+                    let system = text
+                        .strip_prefix("System.")
+                        .filter(|_| kind == Kind::VariableBase);
+                    let known = system.and_then(|name| {
+                        SYSTEM_VARIABLES
+                            .iter()
+                            .find(|known| known.eq_ignore_ascii_case(name))
+                    });
+                    known.map(|name| Target::SystemVariable(name)).ok_or(error)
+                })
+            }
             (ValueType::Output(kind), _) => cuts(text)
-                .find_map(|(owner, output)| link.or_else(|| self.find(kind, owner).ok())?.output(output))
+                .find_map(|(owner, output)| {
+                    link.or_else(|| self.find(kind, owner).ok())?.output(output)
+                })
                 .map(Target::Output)
                 .ok_or(Unresolved::Missing),
             _ => Err(Unresolved::Missing),
@@ -97,7 +150,10 @@ impl<'a> Node<'a> {
 
     /// The node of this kind that the text names, as seen from here.
     pub fn find(self, kind: Kind, text: &str) -> Result<Self, Unresolved<'a>> {
-        let mut search = Search { kind, found: Vec::new() };
+        let mut search = Search {
+            kind,
+            found: Vec::new(),
+        };
         if let Some(home) = home(kind) {
             if let Some(list) = self.model.root().child(home) {
                 search.list(list, text);
@@ -122,31 +178,45 @@ impl<'a> Node<'a> {
     /// Itself, its ancestors, and the root even if it is not attached to that.
     pub(crate) fn scopes(self) -> impl Iterator<Item = Self> + use<'a> {
         let inner = std::iter::once(self).chain(self.ancestors());
-        inner.filter(|scope| scope.kind() != Kind::Root).chain([self.model.root()])
+        inner
+            .filter(|scope| scope.kind() != Kind::Root)
+            .chain([self.model.root()])
     }
 
     /// The scopes that lend their names to a node outside them, the likeliest first.
     pub(crate) fn further_scopes(self, kind: Kind) -> Vec<Self> {
         let root = self.model.root();
-        let around = |name| self.ancestors().filter_map(move |scope| scope.reference(name));
+        let around = |name| {
+            self.ancestors()
+                .filter_map(move |scope| scope.reference(name))
+        };
         match kind {
             Kind::VariableBase => {
                 let package = self.scopes().find(|scope| scope.kind() == Kind::Package);
                 let mut projects: Vec<_> = root.items(Word::Projects).collect();
                 if projects.len() > 1 {
                     let name = package.map(Self::name);
-                    let lists = |project: &Self| project.items(Word::Packages).any(|item| item.get(Word::PackageName) == name);
+                    let lists = |project: &Self| {
+                        project
+                            .items(Word::Packages)
+                            .any(|item| item.get(Word::PackageName) == name)
+                    };
                     projects.sort_by_cached_key(|project| !lists(project));
                 }
                 projects
             }
             Kind::DatabaseFileGroup => self.ancestors().filter_map(Self::database).collect(),
-            Kind::TableColumnBase | Kind::TableKeyBase => self.scopes().flat_map(Self::originals).collect(),
+            Kind::TableColumnBase | Kind::TableKeyBase => {
+                self.scopes().flat_map(Self::originals).collect()
+            }
             _ if kind.subject() == Kind::MetadataBase.subject() => {
                 let documents = root.items(Word::Metadata);
                 around(Word::MetadataModelEntityName)
                     .chain(around(Word::MetadataModelName))
-                    .chain(self.ancestors().flat_map(|scope| scope.items(Word::Entities)))
+                    .chain(
+                        self.ancestors()
+                            .flat_map(|scope| scope.items(Word::Entities)),
+                    )
                     .chain(documents.clone())
                     .chain(documents.flat_map(|document| document.items(Word::Entities)))
                     .collect()
@@ -176,30 +246,50 @@ impl<'a> Node<'a> {
             return self.child(Word::OutputPaths);
         };
         let project = code.child(Word::ScriptComponentProject);
-        project.or_else(|| code.reference(Word::ScriptComponentProjectName))?.child(Word::OutputBuffers)
+        project
+            .or_else(|| code.reference(Word::ScriptComponentProjectName))?
+            .child(Word::OutputBuffers)
     }
 
     /// The outputs of a task or component: the declared ones, then those that its kind has.
     pub fn outputs(self) -> impl Iterator<Item = Output<'a>> + use<'a> {
         let declared = self.output_list().into_iter().flat_map(Self::children);
-        let declared = declared.map(move |path| Output { owner: self, name: path.name(), declared: Some(path) });
-        declared.chain(self.kind().outputs().iter().map(move |name| Output { owner: self, name, declared: None }))
+        let declared = declared.map(move |path| Output {
+            owner: self,
+            name: path.name(),
+            declared: Some(path),
+        });
+        declared.chain(self.kind().outputs().iter().map(move |name| Output {
+            owner: self,
+            name,
+            declared: None,
+        }))
     }
 
     fn output(self, name: &'a str) -> Option<Output<'a>> {
         let declared = self.output_list().and_then(|list| list.named(name).next());
-        let exists = declared.is_some() || self.kind().outputs().contains(&name) || self.kind().is_later();
-        exists.then_some(Output { owner: self, name, declared })
+        let exists =
+            declared.is_some() || self.kind().outputs().contains(&name) || self.kind().is_later();
+        exists.then_some(Output {
+            owner: self,
+            name,
+            declared,
+        })
     }
 }
 
 pub(crate) fn home(kind: Kind) -> Option<Word> {
-    HOMES.iter().find(|(base, _)| kind.is(*base)).map(|(_, list)| *list)
+    HOMES
+        .iter()
+        .find(|(base, _)| kind.is(*base))
+        .map(|(_, list)| *list)
 }
 
 /// The text before and after each dot, from the last dot back.
 pub(crate) fn cuts(text: &str) -> impl Iterator<Item = (&str, &str)> {
-    text.rmatch_indices('.').take(MOST_CUTS).map(|(at, _)| (&text[..at], &text[at + 1..]))
+    text.rmatch_indices('.')
+        .take(MOST_CUTS)
+        .map(|(at, _)| (&text[..at], &text[at + 1..]))
 }
 
 struct Search<'a> {
@@ -223,13 +313,19 @@ impl<'a> Search<'a> {
 
     fn list(&mut self, list: Node<'a>, text: &str) {
         let (kind, room) = (self.kind, 2 - self.found.len());
-        self.found.extend(items_called(list, text).filter(|item| item.is(kind)).take(room));
+        self.found.extend(
+            items_called(list, text)
+                .filter(|item| item.is(kind))
+                .take(room),
+        );
     }
 
     fn result(&self) -> Result<Node<'a>, Unresolved<'a>> {
         match self.found[..] {
             [] => Err(Unresolved::Missing),
-            [first, second] if first.scoped_name() != second.scoped_name() => Err(Unresolved::Ambiguous(first, second)),
+            [first, second] if first.scoped_name() != second.scoped_name() => {
+                Err(Unresolved::Ambiguous(first, second))
+            }
             [first, ..] => Ok(first),
         }
     }
@@ -237,21 +333,31 @@ impl<'a> Search<'a> {
 
 /// The items whose name is the text, alone or after an end of their qualifier.
 fn items_called<'a>(list: Node<'a>, text: &str) -> impl Iterator<Item = Node<'a>> {
-    let qualified = matches!(list.element(), Word::Tables | Word::Schemas | Word::Variables);
+    let qualified = matches!(
+        list.element(),
+        Word::Tables | Word::Schemas | Word::Variables
+    );
     let cuts = cuts(text).take(if qualified { MOST_CUTS } else { 0 });
-    list.named(text).chain(cuts.flat_map(move |(qualifier, name)| {
-        list.named(name).filter(move |item| is_qualified_by(*item, qualifier))
-    }))
+    list.named(text)
+        .chain(cuts.flat_map(move |(qualifier, name)| {
+            list.named(name)
+                .filter(move |item| is_qualified_by(*item, qualifier))
+        }))
 }
 
 fn is_qualified_by(item: Node, qualifier: &str) -> bool {
     let ends_with = |whole: &str, end: &str| {
-        whole.strip_suffix(end).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
+        whole
+            .strip_suffix(end)
+            .is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
     };
     // The text of a reference is an end of its target's name, which mostly decides without a search.
-    let written = [Word::DatabaseName, Word::SchemaName].into_iter().find_map(|name| {
-        item.written(name).filter(|_| !item.model.links.contains_key(&(item.id, name)))
-    });
+    let written = [Word::DatabaseName, Word::SchemaName]
+        .into_iter()
+        .find_map(|name| {
+            item.written(name)
+                .filter(|_| !item.model.links.contains_key(&(item.id, name)))
+        });
     match written.map(|attribute| attribute.value()) {
         Some(written) if ends_with(written, qualifier) => true,
         Some(written) if !ends_with(qualifier, written) => false,

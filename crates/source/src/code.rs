@@ -77,6 +77,15 @@ codes! {
 
     // The model.
     IllFormedXml "ill-formed-xml" "The text that the template wrote is not well-formed XML. `bscript expand --raw` shows that text."
+    UnknownElement "unknown-element" "Biml has no element of this name. Names are case-sensitive; the vocabulary page of the manual lists them."
+    MisplacedElement "misplaced-element" "The element exists, but not inside this parent, or only once there. Often its wrapper, such as `Columns` or `Tasks`, is missing."
+    UnknownAttribute "unknown-attribute" "The element has no attribute of this name. Biml would drop it in silence. Names are case-sensitive."
+    BadValue "bad-value" "The value is not of the attribute's type, not among its allowed names, or at odds with another attribute."
+    MissingAttribute "missing-attribute" "The element needs this attribute, which has no default."
+    MissingElement "missing-element" "The element needs this child, or one of several alternatives."
+    DuplicateName "duplicate-name" "Two nodes in one scope have the same name. If a loop wrote them, put something into the name that differs between passes."
+    UnresolvedReference "unresolved-reference" "No node of the right kind has this name, or several do. References are case-sensitive and are followed after the last file has run, so check that the file with the definition is among the inputs."
+    StrayText "stray-text" "Text stands in an element that holds only elements, and has no effect. It is often a leftover `>` or `#>`, or a printed value that was meant to be markup: use `raw`."
 
     // Data flows and SSIS expressions.
     ExpressionSyntax "expression-syntax" "An SSIS expression does not parse, or calls a function that SSIS lacks. Strings take double quotes, a backslash is written twice, and `==` compares."

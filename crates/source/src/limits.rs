@@ -35,6 +35,8 @@ pub const SCRIPT_TIME: Duration = Duration::from_secs(15);
 // XML.
 /// Elements within one another.
 pub const XML_NESTING: usize = 500;
+/// Bytes of Biml from all inputs together, decoded copies included.
+pub const MODEL_BYTES: usize = 4095 * MIB;
 
 // SSIS expressions.
 /// Parentheses and calls within one another.

@@ -148,7 +148,10 @@ impl Kind {
 
     /// The name by which C# knows it.
     pub fn type_name(self) -> String {
-        format!("Ast{}Node", if self == Self::Node { "" } else { self.name() })
+        format!(
+            "Ast{}Node",
+            if self == Self::Node { "" } else { self.name() }
+        )
     }
 
     /// A line of help. For a kind that [is for later](Kind::is_later), the feature that it belongs to.
@@ -188,22 +191,30 @@ impl Kind {
 
     /// Its attributes, inherited ones first.
     pub fn attributes(self) -> impl Iterator<Item = &'static AttributeDef> + Clone {
-        self.def().attributes.iter().map(|&row| &ATTRIBUTES[usize::from(row)])
+        self.def()
+            .attributes
+            .iter()
+            .map(|&row| &ATTRIBUTES[usize::from(row)])
     }
 
     /// The attribute with either spelling.
     pub fn attribute(self, name: Word) -> Option<&'static AttributeDef> {
-        self.attributes().find(|def| def.name == name || def.alias == Some(name))
+        self.attributes()
+            .find(|def| def.name == name || def.alias == Some(name))
     }
 
     /// The elements that it can hold.
     pub fn children(self) -> impl Iterator<Item = &'static ChildDef> + Clone {
-        self.def().children.iter().map(|&row| &CHILDREN[usize::from(row)])
+        self.def()
+            .children
+            .iter()
+            .map(|&row| &CHILDREN[usize::from(row)])
     }
 
     /// The child with either spelling.
     pub fn child(self, name: Word) -> Option<&'static ChildDef> {
-        self.children().find(|def| def.name == name || def.alias == Some(name))
+        self.children()
+            .find(|def| def.name == name || def.alias == Some(name))
     }
 
     /// Its filtered lists.
@@ -221,20 +232,37 @@ impl Kind {
         if self == Self::Root {
             return Some(Word::Biml);
         }
-        let mut names = CHILDREN.iter().filter(|def| def.kind == self).map(|def| def.name);
-        names.clone().find(|name| name.as_str() == self.name()).or_else(|| names.next())
+        let mut names = CHILDREN
+            .iter()
+            .filter(|def| def.kind == self)
+            .map(|def| def.name);
+        names
+            .clone()
+            .find(|name| name.as_str() == self.name())
+            .or_else(|| names.next())
     }
 }
 
 /// The root list behind a property of `root` or `RootNode`: `Connections` for `OleDbConnections`
 /// and for `ole_db_connections`.
 pub fn root_list(property: &str) -> Option<Word> {
-    let letters = || property.bytes().filter(|&byte| byte != b'_').map(|byte| byte.to_ascii_lowercase());
-    let lists = Kind::Root.children().map(|def| (def.name.as_str(), def.name));
+    let letters = || {
+        property
+            .bytes()
+            .filter(|&byte| byte != b'_')
+            .map(|byte| byte.to_ascii_lowercase())
+    };
+    let lists = Kind::Root
+        .children()
+        .map(|def| (def.name.as_str(), def.name));
     let views = Kind::Root.views().iter().map(|view| (view.name, view.list));
     lists
         .chain(views)
-        .find(|(name, _)| name.bytes().map(|byte| byte.to_ascii_lowercase()).eq(letters()))
+        .find(|(name, _)| {
+            name.bytes()
+                .map(|byte| byte.to_ascii_lowercase())
+                .eq(letters())
+        })
         .map(|(_, list)| list)
 }
 

@@ -37,20 +37,32 @@ fn common_content(kinds: &[Kind]) -> Content {
         _ => Content::Elements,
     });
     let first = contents.next().unwrap_or(Content::Unknown);
-    if contents.all(|other| other == first) { first } else { Content::Unknown }
+    if contents.all(|other| other == first) {
+        first
+    } else {
+        Content::Unknown
+    }
 }
 
 /// The kinds that the last of these nested elements can be. The path need not start at the root,
 /// and starts afresh at an element that is out of place.
 pub fn kinds_at<'a>(path: impl IntoIterator<Item = &'a str>) -> Vec<Kind> {
-    path.into_iter().fold(Vec::new(), |parents: Vec<Kind>, name| {
-        let Some(word) = Word::find(name) else {
-            return Vec::new();
-        };
-        let mut kinds: Vec<Kind> =
-            parents.iter().filter_map(|parent| parent.child(word)).map(|def| def.kind).collect();
-        kinds.sort_unstable();
-        kinds.dedup();
-        if kinds.is_empty() { word.kinds().to_vec() } else { kinds }
-    })
+    path.into_iter()
+        .fold(Vec::new(), |parents: Vec<Kind>, name| {
+            let Some(word) = Word::find(name) else {
+                return Vec::new();
+            };
+            let mut kinds: Vec<Kind> = parents
+                .iter()
+                .filter_map(|parent| parent.child(word))
+                .map(|def| def.kind)
+                .collect();
+            kinds.sort_unstable();
+            kinds.dedup();
+            if kinds.is_empty() {
+                word.kinds().to_vec()
+            } else {
+                kinds
+            }
+        })
 }

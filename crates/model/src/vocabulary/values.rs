@@ -47,7 +47,10 @@ impl Enumeration {
     /// The usual spelling of a value.
     pub fn value(&self, text: &str) -> Option<&'static str> {
         let text = text.trim_ascii();
-        self.values.iter().copied().find(|value| value.eq_ignore_ascii_case(text))
+        self.values
+            .iter()
+            .copied()
+            .find(|value| value.eq_ignore_ascii_case(text))
     }
 }
 
@@ -62,7 +65,9 @@ impl ValueType {
             Self::Guid => is_guid(text.trim_ascii()),
             Self::Locale => {
                 parse_locale(text).is_some()
-                    || ["None", "Inherited"].iter().any(|name| name.eq_ignore_ascii_case(text))
+                    || ["None", "Inherited"]
+                        .iter()
+                        .any(|name| name.eq_ignore_ascii_case(text))
             }
             Self::Enumeration(names) => names.open || names.value(text).is_some(),
         }
@@ -156,9 +161,13 @@ pub fn parse_locale(text: &str) -> Option<u32> {
 }
 
 fn is_guid(text: &str) -> bool {
-    let bare = text.strip_prefix('{').and_then(|text| text.strip_suffix('}')).unwrap_or(text);
+    let bare = text
+        .strip_prefix('{')
+        .and_then(|text| text.strip_suffix('}'))
+        .unwrap_or(text);
     let groups = || bare.split('-').map(str::len);
-    bare.bytes().all(|byte| byte == b'-' || byte.is_ascii_hexdigit())
+    bare.bytes()
+        .all(|byte| byte == b'-' || byte.is_ascii_hexdigit())
         && (groups().eq([8, 4, 4, 4, 12]) || groups().eq([32]))
 }
 

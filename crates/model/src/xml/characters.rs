@@ -15,7 +15,13 @@ fn is_allowed(character: char) -> bool {
 }
 
 fn forbidden(character: char) -> Fault {
-    Fault::new(Code::BadCharacter, format!("XML cannot hold the character U+{:04X}", u32::from(character)))
+    Fault::new(
+        Code::BadCharacter,
+        format!(
+            "XML cannot hold the character U+{:04X}",
+            u32::from(character)
+        ),
+    )
 }
 
 /// The first character that XML cannot hold, and its offset.
@@ -25,7 +31,9 @@ pub fn first_forbidden(text: &str) -> Option<(usize, Fault)> {
     if !text.bytes().fold(false, |seen, byte| seen | suspect(byte)) {
         return None;
     }
-    let (at, character) = text.char_indices().find(|&(_, character)| !is_allowed(character))?;
+    let (at, character) = text
+        .char_indices()
+        .find(|&(_, character)| !is_allowed(character))?;
     Some((at, forbidden(character)))
 }
 
@@ -50,7 +58,10 @@ pub fn leading_name(text: &str) -> &str {
         return "";
     }
     let rest = &text[letters..];
-    &text[..letters + rest.find(|character| !continues_name(character)).unwrap_or(rest.len())]
+    &text[..letters
+        + rest
+            .find(|character| !continues_name(character))
+            .unwrap_or(rest.len())]
 }
 
 /// Where text stands, which decides what must be escaped and what is normalised.
@@ -84,18 +95,31 @@ pub fn decode(text: &str, at: usize, place: Place) -> Result<Cow<'_, str>, Flaw>
         value.push(character);
         rest = &rest[length..];
     }
-    Ok(if value.is_empty() { Cow::Borrowed(text) } else { Cow::Owned(value + rest) })
+    Ok(if value.is_empty() {
+        Cow::Borrowed(text)
+    } else {
+        Cow::Owned(value + rest)
+    })
 }
 
 /// The character that a leading `&...;` stands for, and the length of that reference.
 fn reference(text: &str, at: usize) -> Result<(char, usize), Flaw> {
     let body = &text[1..];
-    let name = &body[..body.find(|character| character != '#' && !continues_name(character)).unwrap_or(body.len())];
+    let name = &body[..body
+        .find(|character| character != '#' && !continues_name(character))
+        .unwrap_or(body.len())];
     if name.is_empty() || !body[name.len()..].starts_with(';') {
-        return Err(Flaw::new(at..at + 1, "`&` does not start a reference such as `&lt;`").hint("write `&amp;` for the character itself"));
+        return Err(
+            Flaw::new(at..at + 1, "`&` does not start a reference such as `&lt;`")
+                .hint("write `&amp;` for the character itself"),
+        );
     }
     let range = at..at + name.len() + 2;
-    let number = |digits, radix| u32::from_str_radix(digits, radix).ok().and_then(char::from_u32);
+    let number = |digits, radix| {
+        u32::from_str_radix(digits, radix)
+            .ok()
+            .and_then(char::from_u32)
+    };
     let character = match name {
         "lt" => Some('<'),
         "gt" => Some('>'),
@@ -110,8 +134,11 @@ fn reference(text: &str, at: usize) -> Result<(char, usize), Flaw> {
     match character {
         Some(character) if is_allowed(character) => Ok((character, range.len())),
         Some(character) => Err(Flaw::of(range, forbidden(character))),
-        None => Err(Flaw::new(range, format!("XML has no entity `&{name};`"))
-            .hint("it has `&lt;`, `&gt;`, `&amp;`, `&quot;`, `&apos;`, and numbers such as `&#160;`")),
+        None => Err(
+            Flaw::new(range, format!("XML has no entity `&{name};`")).hint(
+                "it has `&lt;`, `&gt;`, `&amp;`, `&quot;`, `&apos;`, and numbers such as `&#160;`",
+            ),
+        ),
     }
 }
 

@@ -40,7 +40,10 @@ impl Model {
         }
         self.take_over(list, other);
         let present = self.node(list).children().ids();
-        let place = present.iter().rposition(|&item| self.position(item) <= position).map_or(0, |last| last + 1);
+        let place = present
+            .iter()
+            .rposition(|&item| self.position(item) <= position)
+            .map_or(0, |last| last + 1);
         self.attach(list, Some(place), &items);
     }
 

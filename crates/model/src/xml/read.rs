@@ -24,9 +24,15 @@ pub enum Document {
 impl Model {
     /// Reads one input's output. `position` is the input's place in the order given, which the
     /// root lists keep whatever the order of reading. After an error the model is as it was.
-    pub fn read(&mut self, text: String, map: OutputMap, position: usize) -> Result<Document, Box<Diagnostic>> {
+    pub fn read(
+        &mut self,
+        text: String,
+        map: OutputMap,
+        position: usize,
+    ) -> Result<Document, Box<Diagnostic>> {
         // Decoded copies can take as much room again.
-        self.make_room(text.len() * 2).map_err(|fault| placed(fault, map.origin(0..0)))?;
+        self.make_room(text.len() * 2)
+            .map_err(|fault| placed(fault, map.origin(0..0)))?;
         let before = (self.nodes.len(), self.attributes.len(), self.lists.len());
         let start = self.pool.len() as u32;
         let mut builder = Builder {
@@ -51,7 +57,11 @@ impl Model {
                 return Err(Box::new(diagnostic(*flaw.0, &map)));
             }
         };
-        let source = Source::Output { map, length: text.len() as u32, position };
+        let source = Source::Output {
+            map,
+            length: text.len() as u32,
+            position,
+        };
         self.regions.push(Region { start, source });
         match self.pool.is_empty() {
             true => self.pool = text,
@@ -64,7 +74,10 @@ impl Model {
 
 fn diagnostic(flaw: FlawData, map: &OutputMap) -> Diagnostic {
     let diagnostic = placed(flaw.fault, map.origin(flaw.range));
-    match flaw.label.and_then(|(range, message)| Some((map.origin(range)?, message))) {
+    match flaw
+        .label
+        .and_then(|(range, message)| Some((map.origin(range)?, message)))
+    {
         Some((origin, message)) => diagnostic.label(origin.span, message),
         None => diagnostic,
     }
@@ -149,12 +162,19 @@ impl<'a> Builder<'a, '_> {
             }
         };
         let start = self.start + offset as u32;
-        Text { start, end: start + value.len() as u32 }
+        Text {
+            start,
+            end: start + value.len() as u32,
+        }
     }
 
     fn place_asides(&mut self, id: NodeId, side: Side) {
         if !self.asides.is_empty() {
-            self.model.asides.entry((id, side)).or_default().append(&mut self.asides);
+            self.model
+                .asides
+                .entry((id, side))
+                .or_default()
+                .append(&mut self.asides);
         }
     }
 
@@ -164,11 +184,19 @@ impl<'a> Builder<'a, '_> {
         let parent = self.open.last().map(|parent| (parent.id, parent.kind));
         let (element, kind) = match parent {
             None => (word, Kind::Root),
-            Some((_, kind)) => kind.child(word).map_or((word, Kind::Unknown), |def| (def.name, def.kind)),
+            Some((_, kind)) => kind
+                .child(word)
+                .map_or((word, Kind::Unknown), |def| (def.name, def.kind)),
         };
         // A wrapper that comes again continues the first.
-        let wrapper = parent.filter(|_| kind.is_list()).and_then(|(id, _)| self.model.node(id).child(element)).map(Node::id);
-        let id = wrapper.unwrap_or_else(|| self.model.add_node(element, kind, self.start + name.at as u32));
+        let wrapper = parent
+            .filter(|_| kind.is_list())
+            .and_then(|(id, _)| self.model.node(id).child(element))
+            .map(Node::id);
+        let id = wrapper.unwrap_or_else(|| {
+            self.model
+                .add_node(element, kind, self.start + name.at as u32)
+        });
         for (name, value) in attributes.drain(..) {
             let attribute = AttributeData {
                 name: self.model.word(name.text),
@@ -185,7 +213,13 @@ impl<'a> Builder<'a, '_> {
                 self.model.attach(parent, None, &[id]);
             }
         }
-        self.open.push(Open { id, kind, has_children: false, run: Default::default(), value: Cow::default() });
+        self.open.push(Open {
+            id,
+            kind,
+            has_children: false,
+            run: Default::default(),
+            value: Cow::default(),
+        });
         id
     }
 
@@ -211,9 +245,15 @@ impl<'a> Builder<'a, '_> {
         if open.kind.holds_text() {
             return append(&mut open.value, run);
         }
-        let indent = self.text[at..].bytes().take_while(|&byte| is_space(byte)).count();
+        let indent = self.text[at..]
+            .bytes()
+            .take_while(|&byte| is_space(byte))
+            .count();
         let text = self.store(Cow::Owned(run.trim_ascii().to_owned()));
-        self.asides.push(Aside::Stray { text, at: self.start + (at + indent) as u32 });
+        self.asides.push(Aside::Stray {
+            text,
+            at: self.start + (at + indent) as u32,
+        });
     }
 
     fn end(&mut self) {

@@ -22,11 +22,15 @@ pub struct FlawData {
 
 impl Flaw {
     pub fn of(range: Range<usize>, fault: Fault) -> Self {
-        Self(Box::new(FlawData { range, fault, label: None }))
+        Self(Box::new(FlawData {
+            range,
+            fault,
+            label: None,
+        }))
     }
 
     pub fn new(range: Range<usize>, message: impl Into<String>) -> Self {
-        Self::of(range, Fault::new(Code::MalformedXml, message))
+        Self::of(range, Fault::new(Code::IllFormedXml, message))
     }
 
     pub fn hint(mut self, hint: &str) -> Self {
@@ -94,7 +98,11 @@ impl<'a> Scanner<'a> {
         scanner.skip("\u{FEFF}");
         // Directives above the declaration leave blank lines, which XML itself would not allow.
         scanner.skip_space();
-        if scanner.rest().strip_prefix("<?").is_some_and(|rest| leading_name(rest) == "xml") {
+        if scanner
+            .rest()
+            .strip_prefix("<?")
+            .is_some_and(|rest| leading_name(rest) == "xml")
+        {
             scanner.delimited("<?", "?>", "XML declaration")?;
         }
         Ok(scanner)
@@ -113,14 +121,21 @@ impl<'a> Scanner<'a> {
 
     #[inline]
     fn skip_space(&mut self) -> bool {
-        let spaces = self.rest().bytes().take_while(|&byte| is_space(byte)).count();
+        let spaces = self
+            .rest()
+            .bytes()
+            .take_while(|&byte| is_space(byte))
+            .count();
         self.at += spaces;
         spaces > 0
     }
 
     #[inline]
     fn name(&mut self) -> Option<Name<'a>> {
-        let name = Name { text: leading_name(self.rest()), at: self.at };
+        let name = Name {
+            text: leading_name(self.rest()),
+            at: self.at,
+        };
         self.at += name.text.len();
         (!name.text.is_empty()).then_some(name)
     }
@@ -133,7 +148,10 @@ impl<'a> Scanner<'a> {
     fn delimited(&mut self, open: &str, close: &str, what: &str) -> Result<&'a str, Flaw> {
         let inside = &self.rest()[open.len()..];
         let length = inside.find(close).ok_or_else(|| {
-            Flaw::new(self.at..self.at + open.len(), format!("this {what} has no `{close}`"))
+            Flaw::new(
+                self.at..self.at + open.len(),
+                format!("this {what} has no `{close}`"),
+            )
         })?;
         self.at += open.len() + length + close.len();
         Ok(&inside[..length])
@@ -170,18 +188,29 @@ impl<'a> Scanner<'a> {
         if !self.rest().starts_with('<') {
             self.at += memchr::memchr(b'<', self.rest().as_bytes()).unwrap_or(self.rest().len());
             if let Some(found) = rest[..self.at - at].find("]]>") {
-                return Err(Flaw::new(at + found..at + found + 3, "`]]>` closes no CDATA section").hint("write `]]&gt;` for the characters themselves"));
+                return Err(
+                    Flaw::new(at + found..at + found + 3, "`]]>` closes no CDATA section")
+                        .hint("write `]]&gt;` for the characters themselves"),
+                );
             }
         }
-        Ok(Event::Text(decode(&rest[..self.at - at], at, Place::Text)?, at))
+        Ok(Event::Text(
+            decode(&rest[..self.at - at], at, Place::Text)?,
+            at,
+        ))
     }
 
     fn outside_root(&self) -> Flaw {
         let line = self.rest().lines().next().unwrap_or_default();
-        let flaw = Flaw::new(self.at..self.at + line.len(), "there is text outside the root element");
+        let flaw = Flaw::new(
+            self.at..self.at + line.len(),
+            "there is text outside the root element",
+        );
         match self.root {
             Some(_) => flaw,
-            None => flaw.hint("for a template that writes plain text, add `<#@ output extension=\".txt\" #>`"),
+            None => flaw.hint(
+                "for a template that writes plain text, add `<#@ output extension=\".txt\" #>`",
+            ),
         }
     }
 
@@ -197,44 +226,75 @@ impl<'a> Scanner<'a> {
             self.delimited("<!--", "-->", "comment")?;
             let dashes = at + 4 + rest[4..].find("--").unwrap_or_default();
             if dashes + 3 != self.at {
-                return Err(Flaw::new(dashes..dashes + 2, "an XML comment cannot hold `--`").hint("`<#* ... *#>` comments out anything"));
+                return Err(
+                    Flaw::new(dashes..dashes + 2, "an XML comment cannot hold `--`")
+                        .hint("`<#* ... *#>` comments out anything"),
+                );
             }
         } else if rest.starts_with("<?") {
             let inside = self.delimited("<?", "?>", "processing instruction")?;
             let target = leading_name(inside);
             if target.eq_ignore_ascii_case("xml") {
-                return Err(Flaw::new(at..self.at, "an XML declaration must come first in the document"));
+                return Err(Flaw::new(
+                    at..self.at,
+                    "an XML declaration must come first in the document",
+                ));
             }
-            if target.is_empty() || inside[target.len()..].bytes().next().is_some_and(|byte| !is_space(byte)) {
-                return Err(Flaw::new(at..self.at, "a processing instruction must start with a name"));
+            if target.is_empty()
+                || inside[target.len()..]
+                    .bytes()
+                    .next()
+                    .is_some_and(|byte| !is_space(byte))
+            {
+                return Err(Flaw::new(
+                    at..self.at,
+                    "a processing instruction must start with a name",
+                ));
             }
         } else if rest.starts_with("<!DOCTYPE") && self.root.is_none() {
             if self.delimited("<!DOCTYPE", ">", "`DOCTYPE`")?.contains('[') {
-                let fault = Fault::new(Code::Unsupported, "a `DOCTYPE` cannot declare entities or anything else");
+                let fault = Fault::new(
+                    Code::Unsupported,
+                    "a `DOCTYPE` cannot declare entities or anything else",
+                );
                 return Err(Flaw::of(at..at + "<!DOCTYPE".len(), fault));
             }
         } else {
-            return Err(Flaw::new(at..at + 2, "`<!` starts neither a comment nor a CDATA section"));
+            return Err(Flaw::new(
+                at..at + 2,
+                "`<!` starts neither a comment nor a CDATA section",
+            ));
         }
-        Ok(Event::Aside(decode(&self.text[at..self.at], at, Place::Verbatim)?))
+        Ok(Event::Aside(decode(
+            &self.text[at..self.at],
+            at,
+            Place::Verbatim,
+        )?))
     }
 
     fn start_tag(&mut self) -> Result<Event<'a>, Flaw> {
         self.at += 1;
         let element = self.name().ok_or_else(|| {
-            Flaw::new(self.at - 1..self.at, "`<` does not start a tag")
-                .hint("write `&lt;` for the character itself, or put the text in `<![CDATA[ ... ]]>`")
+            Flaw::new(self.at - 1..self.at, "`<` does not start a tag").hint(
+                "write `&lt;` for the character itself, or put the text in `<![CDATA[ ... ]]>`",
+            )
         })?;
         match self.root {
             None => self.root = Some(element),
             Some(root) if self.open.is_empty() => {
-                let flaw = Flaw::new(element.range(), format!("`{}` comes after the end of the root element", element.text));
+                let flaw = Flaw::new(
+                    element.range(),
+                    format!("`{}` comes after the end of the root element", element.text),
+                );
                 return Err(flaw.label(root.range(), "a document has only this one root"));
             }
             Some(_) => {}
         }
         if self.open.len() == limits::XML_NESTING {
-            return Err(Flaw::of(element.range(), limits::exceeded("nested elements", limits::XML_NESTING)));
+            return Err(Flaw::of(
+                element.range(),
+                limits::exceeded("nested elements", limits::XML_NESTING),
+            ));
         }
         self.open.push(element);
         self.attributes.clear();
@@ -253,29 +313,54 @@ impl<'a> Scanner<'a> {
     fn attribute(&mut self, element: Name<'a>, spaced: bool) -> Result<(), Flaw> {
         let Some(name) = self.name() else {
             return Err(match self.rest().chars().next() {
-                None | Some('<') => Flaw::new(element.range(), format!("the tag `<{}` has no `>`", element.text)),
-                Some(other) => Flaw::new(self.here(), format!("`{other}` cannot stand in the tag `<{}>`", element.text)),
+                None | Some('<') => Flaw::new(
+                    element.range(),
+                    format!("the tag `<{}` has no `>`", element.text),
+                ),
+                Some(other) => Flaw::new(
+                    self.here(),
+                    format!("`{other}` cannot stand in the tag `<{}>`", element.text),
+                ),
             });
         };
         if !spaced {
-            return Err(Flaw::new(name.range(), format!("there is no space before `{}`", name.text))
-                .hint("inside a value in double quotes, write `&quot;` for one"));
+            return Err(Flaw::new(
+                name.range(),
+                format!("there is no space before `{}`", name.text),
+            )
+            .hint("inside a value in double quotes, write `&quot;` for one"));
         }
         self.skip_space();
         let assigned = self.skip("=");
         self.skip_space();
         let quote = match self.rest().bytes().next() {
             Some(quote @ (b'"' | b'\'')) if assigned => quote,
-            _ => return Err(Flaw::new(name.range(), format!("the attribute `{}` needs `=` and a value in quotes", name.text))),
+            _ => {
+                return Err(Flaw::new(
+                    name.range(),
+                    format!(
+                        "the attribute `{}` needs `=` and a value in quotes",
+                        name.text
+                    ),
+                ));
+            }
         };
         self.at += 1;
         let rest = self.rest();
-        let length = memchr::memchr2(quote, b'<', rest.as_bytes()).filter(|&end| rest.as_bytes()[end] == quote);
+        let length = memchr::memchr2(quote, b'<', rest.as_bytes())
+            .filter(|&end| rest.as_bytes()[end] == quote);
         let length = length.ok_or_else(|| {
-            Flaw::new(name.range(), format!("the value of `{}` lacks its closing quote, or holds a `<`", name.text))
-                .hint("write `&lt;` for a `<` in a value")
+            Flaw::new(
+                name.range(),
+                format!(
+                    "the value of `{}` lacks its closing quote, or holds a `<`",
+                    name.text
+                ),
+            )
+            .hint("write `&lt;` for a `<` in a value")
         })?;
-        self.attributes.push((name, decode(&rest[..length], self.at, Place::Attribute)?));
+        self.attributes
+            .push((name, decode(&rest[..length], self.at, Place::Attribute)?));
         self.at += length + 1;
         Ok(())
     }
@@ -284,17 +369,27 @@ impl<'a> Scanner<'a> {
         let names = self.attributes.iter().map(|(name, _)| *name);
         let first = |name: Name| names.clone().find(|other| other.text == name.text);
         let doubled = if names.len() <= 16 {
-            names.clone().find(|&name| first(name).is_some_and(|first| first.at != name.at))
+            names
+                .clone()
+                .find(|&name| first(name).is_some_and(|first| first.at != name.at))
         } else {
             let mut seen = FxHashSet::default();
             names.clone().find(|name| !seen.insert(name.text))
         };
         if let Some(name) = doubled {
-            let flaw = Flaw::new(name.range(), format!("`{}` has the attribute `{}` twice", element.text, name.text));
+            let flaw = Flaw::new(
+                name.range(),
+                format!("`{}` has the attribute `{}` twice", element.text, name.text),
+            );
             return Err(flaw.label(first(name).unwrap_or(name).range(), "first given here"));
         }
-        let prefixed = names.chain([element]).filter(|name| name.text.bytes().any(|byte| byte == b':'));
-        for prefix in prefixed.clone().filter_map(|name| name.text.strip_prefix("xmlns:")) {
+        let prefixed = names
+            .chain([element])
+            .filter(|name| name.text.bytes().any(|byte| byte == b':'));
+        for prefix in prefixed
+            .clone()
+            .filter_map(|name| name.text.strip_prefix("xmlns:"))
+        {
             self.prefixes.entry(prefix).or_insert_with(|| {
                 self.declared.push(prefix);
                 self.open.len()
@@ -303,10 +398,16 @@ impl<'a> Scanner<'a> {
         for name in prefixed {
             let (prefix, local) = name.text.split_once(':').unwrap_or_default();
             if leading_name(local).is_empty() || local.contains(':') || prefix.is_empty() {
-                return Err(Flaw::new(name.range(), format!("`{}` is not a valid name", name.text)));
+                return Err(Flaw::new(
+                    name.range(),
+                    format!("`{}` is not a valid name", name.text),
+                ));
             }
             if !matches!(prefix, "xml" | "xmlns") && !self.prefixes.contains_key(prefix) {
-                return Err(Flaw::new(name.range(), format!("no `xmlns:{prefix}` declares the prefix `{prefix}`")));
+                return Err(Flaw::new(
+                    name.range(),
+                    format!("no `xmlns:{prefix}` declares the prefix `{prefix}`"),
+                ));
             }
         }
         Ok(())
@@ -315,16 +416,24 @@ impl<'a> Scanner<'a> {
     fn end_tag(&mut self) -> Result<Event<'a>, Flaw> {
         let at = self.at;
         self.at += 2;
-        let name = self.name().ok_or_else(|| Flaw::new(at..at + 2, "`</` is not followed by a name"))?;
+        let name = self
+            .name()
+            .ok_or_else(|| Flaw::new(at..at + 2, "`</` is not followed by a name"))?;
         self.skip_space();
         if !self.skip(">") {
-            return Err(Flaw::new(name.range(), format!("the tag `</{}` has no `>`", name.text)));
+            return Err(Flaw::new(
+                name.range(),
+                format!("the tag `</{}` has no `>`", name.text),
+            ));
         }
         let stray = || Flaw::new(name.range(), format!("`</{}>` closes nothing", name.text));
         match self.open.last() {
             Some(open) if open.text == name.text => Ok(self.close()),
             Some(&open) if self.open.iter().any(|outer| outer.text == name.text) => {
-                Err(unclosed(open).label(name.range(), format!("`</{}>` should come before this", open.text)))
+                Err(unclosed(open).label(
+                    name.range(),
+                    format!("`</{}>` should come before this", open.text),
+                ))
             }
             Some(open) => {
                 let mut flaw = stray().label(open.range(), format!("`{}` is open here", open.text));
@@ -336,7 +445,10 @@ impl<'a> Scanner<'a> {
     }
 
     fn close(&mut self) -> Event<'a> {
-        while let Some(prefix) = self.declared.pop_if(|prefix| self.prefixes.get(prefix) == Some(&self.open.len())) {
+        while let Some(prefix) = self
+            .declared
+            .pop_if(|prefix| self.prefixes.get(prefix) == Some(&self.open.len()))
+        {
             self.prefixes.remove(prefix);
         }
         self.open.pop();

@@ -12,7 +12,10 @@ impl Model {
     /// The merged document, with attributes and comments as they were written. Reading it and
     /// writing it again gives the same text.
     pub fn document(&self) -> String {
-        let mut writer = Writer { output: String::with_capacity(self.pool.len()), as_written: true };
+        let mut writer = Writer {
+            output: String::with_capacity(self.pool.len()),
+            as_written: true,
+        };
         writer.element(self.root(), 0, false);
         writer.output + "\n"
     }
@@ -21,7 +24,10 @@ impl Model {
 impl Node<'_> {
     /// Its XML, without comments, empty wrappers and attributes that are at their default.
     pub fn biml(self) -> String {
-        let mut writer = Writer { output: String::new(), as_written: false };
+        let mut writer = Writer {
+            output: String::new(),
+            as_written: false,
+        };
         writer.element(self, 0, false);
         writer.output
     }
@@ -39,7 +45,11 @@ impl Writer {
     }
 
     fn asides<'a>(&self, node: Node<'a>, side: Side) -> &'a [Aside] {
-        if self.as_written { node.model.asides(node.id, side) } else { &[] }
+        if self.as_written {
+            node.model.asides(node.id, side)
+        } else {
+            &[]
+        }
     }
 
     fn aside(&mut self, model: &Model, aside: Aside) {
@@ -59,7 +69,8 @@ impl Writer {
         }
         self.start_tag(node);
         let as_written = self.as_written;
-        let shown = |child: &Node| as_written || !child.kind().is_list() || !child.children().is_empty();
+        let shown =
+            |child: &Node| as_written || !child.kind().is_list() || !child.children().is_empty();
         let mut children = node.children().filter(shown).peekable();
         let (value, last) = (node.value(), self.asides(node, Side::End));
         if children.peek().is_none() && value.is_empty() && last.is_empty() {
@@ -91,7 +102,10 @@ impl Writer {
         if is_root {
             self.attribute("xmlns", NAMESPACE);
         }
-        for attribute in node.attributes().filter(|attribute| !is_root || attribute.name() != "xmlns") {
+        for attribute in node
+            .attributes()
+            .filter(|attribute| !is_root || attribute.name() != "xmlns")
+        {
             if self.as_written || !attribute.is_default() {
                 self.attribute(attribute.name(), &current_value(node, attribute));
             }
@@ -109,7 +123,11 @@ impl Writer {
 fn current_value<'a>(node: Node<'a>, attribute: Attribute<'a>) -> Cow<'a, str> {
     let written = attribute.value();
     let links = &node.model.links;
-    if links.is_empty() || !attribute.def().is_some_and(|def| links.contains_key(&(node.id, def.name))) {
+    if links.is_empty()
+        || !attribute
+            .def()
+            .is_some_and(|def| links.contains_key(&(node.id, def.name)))
+    {
         return written.into();
     }
     let (target, output) = match node.resolve(attribute.word()) {
@@ -118,7 +136,10 @@ fn current_value<'a>(node: Node<'a>, attribute: Attribute<'a>) -> Cow<'a, str> {
         _ => return written.into(),
     };
     let whole = target.scoped_name() + &output;
-    match whole.strip_suffix(written).is_some_and(|rest| rest.is_empty() || rest.ends_with('.')) {
+    match whole
+        .strip_suffix(written)
+        .is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
+    {
         true => written.into(),
         false => (node.name_for(target) + &output).into(),
     }
