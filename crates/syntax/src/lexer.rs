@@ -110,12 +110,9 @@ impl Scanner<'_, '_> {
     /// `D:\Drop\<#= name #>` is a path that forgot to double its backslash: someone who wants the
     /// nugget as text escapes its end too.
     fn warn_if_a_path(&mut self, opener: usize, code: &str) {
-        let follows_a_name =
-            self.input.text[..opener]
-                .trim_end_matches('\\')
-                .ends_with(|last: char| {
-                    last.is_alphanumeric() || matches!(last, ':' | '.' | '_' | '$')
-                });
+        let before = self.input.text[..opener].trim_end_matches('\\');
+        let follows_a_name = before.ends_with("#>")
+            || before.ends_with(|last: char| last.is_alphanumeric() || ":._$".contains(last));
         let end = code.find(['#', '\n']).unwrap_or(code.len());
         let (code, rest) = code.split_at(end);
         if follows_a_name && rest.starts_with("#>") && !code.ends_with('\\') {

@@ -69,6 +69,7 @@ fn backslashes_escape_only_delimiters() {
 #[test]
 fn a_path_that_escapes_its_nugget_is_pointed_out() {
     assert_eq!(faults(r"D:\In\<#= a #>"), [r"\<#="]);
+    assert_eq!(faults(r"<#= a #>\<#= b #>"), [r"\<#="]);
     assert_eq!(faults(r#"a\<#= a \#> "\<#= b #>""#), [""; 0]);
 }
 
