@@ -67,26 +67,7 @@ pub trait Files: Send + Sync {
 
     /// A file's bytes, up to the size limit.
     fn read(&self, path: &Path) -> Result<Vec<u8>> {
-        let limit = limits::DATA_BYTES;
-        let mut bytes = Vec::new();
-        self.open(path)?
-            .take(limit as u64 + 1)
-            .read_to_end(&mut bytes)
-            .map_err(|error| {
-                Fault::new(
-                    Code::Io,
-                    format!("cannot read `{}`: {error}", path.display()),
-                )
-            })?;
-        if bytes.len() > limit {
-            let message = format!(
-                "`{}` is larger than the limit of {} MB",
-                path.display(),
-                limit >> 20
-            );
-            return Err(Fault::new(Code::Limit, message));
-        }
-        Ok(bytes)
+        read_limited(path, self.open(path)?, 0)
     }
 
     /// A file's text: UTF-8, or UTF-16 with a byte-order mark.
@@ -109,6 +90,25 @@ impl Entry {
             size,
         }
     }
+}
+
+/// All of a file that is known to have at least `size` bytes, unless that passes the limit.
+pub fn read_limited(path: &Path, file: impl Read, size: u64) -> Result<Vec<u8>> {
+    let limit = limits::DATA_BYTES as u64;
+    let mut bytes = Vec::new();
+    if size <= limit {
+        bytes.reserve(size as usize);
+        file.take(limit + 1)
+            .read_to_end(&mut bytes)
+            .map_err(|error| io_fault("read", path, &error))?;
+    }
+    if size.max(bytes.len() as u64) > limit {
+        return Err(limits::exceeded(
+            &format!("bytes in `{}`", path.display()),
+            limits::DATA_BYTES,
+        ));
+    }
+    Ok(bytes)
 }
 
 /// The text of the file `name`. A byte-order mark decides the encoding, then `encoding`, then UTF-8.
@@ -162,4 +162,12 @@ pub fn write_refused(path: &Path) -> Fault {
         format!("the script may not write `{}`", path.display()),
     )
     .hint("`--allow-write DIR` lets scripts write under a folder")
+}
+
+/// The error for the system's failure to `act` on a path.
+pub fn io_fault(act: &str, path: &Path, error: &std::io::Error) -> Fault {
+    Fault::new(
+        Code::Io,
+        format!("cannot {act} `{}`: {error}", path.display()),
+    )
 }

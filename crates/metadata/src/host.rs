@@ -24,7 +24,7 @@ type Environment = dyn Fn(&str) -> Option<String> + Send + Sync;
 pub struct Host {
     files: Arc<dyn Files>,
     environment: Option<Arc<Environment>>,
-    readers: Option<Arc<dyn Readers>>,
+    readers: Arc<dyn Readers>,
     access: Access,
     run: Arc<Mutex<Run>>,
 }
@@ -32,18 +32,20 @@ pub struct Host {
 impl Default for Host {
     fn default() -> Self {
         Self {
-            files: Arc::new(NoFiles),
+            files: Arc::new(Nothing),
             environment: None,
-            readers: None,
+            readers: Arc::new(Nothing),
             access: Access::default(),
             run: Arc::default(),
         }
     }
 }
 
-struct NoFiles;
+struct Nothing;
 
-impl Files for NoFiles {
+impl Readers for Nothing {}
+
+impl Files for Nothing {
     fn open(&self, path: &Path) -> Result<Box<dyn Read + '_>> {
         Err(not_granted("read", path))
     }
@@ -78,7 +80,7 @@ impl Host {
     /// Reads CSV files and workbooks with these readers.
     pub fn with_readers(self, readers: impl Readers + 'static) -> Self {
         Self {
-            readers: Some(Arc::new(readers)),
+            readers: Arc::new(readers),
             ..self
         }
     }
@@ -152,21 +154,20 @@ impl Host {
     /// The rows of a delimited file.
     pub fn read_csv(&self, path: &Path, options: &CsvOptions) -> Result<Rows> {
         let bytes = self.files.read(path)?;
-        self.readers()?
-            .csv(&path.to_string_lossy(), &bytes, options)
+        self.readers.csv(&path.to_string_lossy(), &bytes, options)
     }
 
     /// The column names of a delimited file of any size.
     pub fn csv_header(&self, path: &Path, options: &CsvOptions) -> Result<Vec<String>> {
         let mut file = self.files.open(path)?;
-        self.readers()?
+        self.readers
             .csv_header(&path.to_string_lossy(), &mut file, options)
     }
 
     /// Every cell of a workbook.
     pub fn read_workbook(&self, path: &Path) -> Result<Workbook> {
         let bytes = self.files.read(path)?;
-        self.readers()?.workbook(&path.to_string_lossy(), &bytes)
+        self.readers.workbook(&path.to_string_lossy(), &bytes)
     }
 
     /// The rows under the header of one sheet, or else of the first.
@@ -177,18 +178,8 @@ impl Host {
         options: &SheetOptions,
     ) -> Result<Rows> {
         let workbook = self.read_workbook(path)?;
-        self.readers()?
+        self.readers
             .sheet_rows(&path.to_string_lossy(), workbook.sheet(sheet)?, options)
-    }
-
-    fn readers(&self) -> Result<&dyn Readers> {
-        let absent = || {
-            Fault::new(
-                Code::Unsupported,
-                "this host has no reader for CSV files or workbooks",
-            )
-        };
-        self.readers.as_deref().ok_or_else(absent)
     }
 
     /// Runs SQL.

@@ -7,24 +7,43 @@ use bscript_source::{Code, Fault};
 use crate::rows::suggest_or_list;
 use crate::{Result, Rows, Value};
 
-/// Turns the bytes of data files into rows. `name` is the file's path, for messages.
+/// Turns the bytes of data files into rows. `name` is the file's path, for messages. By default, no
+/// format can be read.
 pub trait Readers: Send + Sync {
     /// The rows of a delimited file.
-    fn csv(&self, name: &str, bytes: &[u8], options: &CsvOptions) -> Result<Rows>;
+    fn csv(&self, name: &str, _bytes: &[u8], _options: &CsvOptions) -> Result<Rows> {
+        Err(no_reader(name, "csv"))
+    }
 
     /// The column names of a delimited file of any size, reading only its start.
     fn csv_header(
         &self,
         name: &str,
-        file: &mut dyn Read,
-        options: &CsvOptions,
-    ) -> Result<Vec<String>>;
+        _file: &mut dyn Read,
+        _options: &CsvOptions,
+    ) -> Result<Vec<String>> {
+        Err(no_reader(name, "csv"))
+    }
 
     /// Every cell of a workbook.
-    fn workbook(&self, name: &str, bytes: &[u8]) -> Result<Workbook>;
+    fn workbook(&self, name: &str, _bytes: &[u8]) -> Result<Workbook> {
+        Err(no_reader(name, "excel"))
+    }
 
     /// The rows under a sheet's header.
-    fn sheet_rows(&self, name: &str, sheet: &Sheet, options: &SheetOptions) -> Result<Rows>;
+    fn sheet_rows(&self, name: &str, _sheet: &Sheet, _options: &SheetOptions) -> Result<Rows> {
+        Err(no_reader(name, "excel"))
+    }
+}
+
+fn no_reader(name: &str, feature: &str) -> Fault {
+    Fault::new(
+        Code::Unsupported,
+        format!("this host has no reader for `{name}`"),
+    )
+    .hint(format!(
+        "the host needs `FileReaders`, built with the feature `{feature}`"
+    ))
 }
 
 /// How to read a delimited file. What is `None` is worked out from the file.
@@ -96,6 +115,8 @@ pub struct Sheet {
     /// The cells that hold something, as row, column and value, sorted by row and then column.
     /// Whole numbers are `Int`, and an error such as `#N/A` is its text.
     pub cells: Vec<(u32, u32, Value)>,
+    /// The first formula that has no value, as in a workbook that only a program has written.
+    pub uncalculated: Option<(u32, u32)>,
 }
 
 impl Sheet {

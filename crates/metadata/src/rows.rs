@@ -1,6 +1,6 @@
 //! Rows under a header.
 
-use bscript_source::{Code, Fault};
+use bscript_source::{Code, Fault, limits};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
@@ -117,6 +117,25 @@ impl Rows {
         let padded = cells.into_iter().chain(std::iter::repeat(Value::Null));
         self.cells.extend(padded.take(self.columns.len()));
         self.len += 1;
+    }
+
+    /// [`Rows::push`], unless that passes the limit on cells.
+    pub fn try_push(&mut self, cells: impl IntoIterator<Item = Value>) -> Result<()> {
+        if self.cells.len() + self.columns.len() > limits::DATA_CELLS {
+            return Err(limits::exceeded(
+                "cells in one table of rows",
+                limits::DATA_CELLS,
+            ));
+        }
+        self.push(cells);
+        Ok(())
+    }
+
+    /// Changes the declared type of a column, if there is one at this position.
+    pub fn set_data_type(&mut self, column: usize, data_type: Option<DataType>) {
+        if let Some(field) = self.columns.fields.get_mut(column) {
+            field.data_type = data_type;
+        }
     }
 
     /// The header.

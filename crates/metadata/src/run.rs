@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use crate::request::{Reply, Request};
 use crate::snapshot::Question;
-use crate::sql::{Dialect, Effect, Guard};
+use crate::sql::{Dialect, Effect, Guard, write_refused};
 use crate::{
     Connection, Database, Files, Observer, Provider, Result, Snapshot, Source, Target, Timing,
     secrets,
@@ -142,12 +142,7 @@ impl Run {
         effect: Effect,
     ) -> Result<Reply> {
         if effect == Effect::Write && !access.may_write {
-            let message = format!(
-                "the script may not change a database: {}",
-                request.summary(&self.secrets)
-            );
-            return Err(Fault::new(Code::SqlWriteRefused, message)
-                .hint("`--allow-sql-write` lets scripts change databases"));
+            return Err(write_refused(&request.summary(&self.secrets)));
         }
         if !target.provider.is_file() {
             target.folder.clear();

@@ -45,7 +45,11 @@ pub const SSIS_EXPRESSION_DEPTH: usize = 200;
 pub const SSIS_CONSTANT_BYTES: usize = MIB;
 
 // Data.
-/// Bytes in one data file that is read whole, after unpacking.
+/// Bytes in one workbook, when unpacked.
+pub const WORKBOOK_BYTES: usize = 512 * MIB;
+/// Cells in one CSV file, workbook or query result.
+pub const DATA_CELLS: usize = 20_000_000;
+/// Bytes in one data file that is read whole.
 pub const DATA_BYTES: usize = 1024 * MIB;
 
 /// The refusal for `what` (a plural, such as "nested elements") going past `limit`.

@@ -1,6 +1,7 @@
 //! Tells reads from writes by a statement's words. It guards against accidents: what a stored
 //! procedure does is beyond it, and only a login without rights stops a script that means harm.
 
+use bscript_source::{Code, Fault};
 use rustc_hash::FxHashSet;
 
 use super::{Dialect, Token, TokenKind, tokens};
@@ -14,6 +15,15 @@ pub enum Effect {
     Call,
     /// Changes the database.
     Write,
+}
+
+/// The error for a write that the host does not allow. `detail` says which.
+pub fn write_refused(detail: &str) -> Fault {
+    Fault::new(
+        Code::SqlWriteRefused,
+        format!("the script may not change a database: {detail}"),
+    )
+    .hint("`--allow-sql-write` lets scripts change databases")
 }
 
 /// Judges the SQL sent to one connection, remembering the temporary tables that it creates.

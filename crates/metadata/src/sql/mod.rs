@@ -3,6 +3,6 @@
 mod effect;
 mod tokens;
 
-pub use effect::Effect;
 pub(crate) use effect::Guard;
+pub use effect::{Effect, write_refused};
 pub use tokens::{Dialect, Token, TokenKind, tokens};
