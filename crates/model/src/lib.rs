@@ -7,19 +7,26 @@
 #![warn(missing_docs)]
 
 mod arena;
+mod check;
 mod edit;
+mod import;
 mod list;
 mod names;
 mod node;
 mod reference;
+pub mod sql;
+mod table;
 pub mod vocabulary;
 mod xml;
 
 pub use arena::{Model, NodeId};
+pub use check::{Diagnostics, check};
 pub use edit::Editor;
+pub use import::Imported;
 pub use list::Nodes;
 pub use names::ssis_safe;
 pub use node::{Attribute, Node};
 pub use reference::{Output, SYSTEM_VARIABLES, Target, Unresolved};
+pub use table::{ColumnType, ForeignKey};
 pub use vocabulary::{Kind, Word};
 pub use xml::Document;
