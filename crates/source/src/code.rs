@@ -98,6 +98,18 @@ codes! {
     LostRows "lost-rows" "Rows are redirected to an output that nothing reads, or a component reads an output that no row is sent to."
 
     // Building.
+    CannotBuild "cannot-build" "The Biml is valid, but bscript cannot write this element, attribute or value to a package, and stops rather than leave it out. Remove it, or write the task as a `CustomTask`."
+    InvalidPackage "invalid-package" "SSIS would refuse the package for this, when it loads or runs it."
+    UnknownSsisVariable "unknown-ssis-variable" "An SSIS expression or a task names a variable or parameter that is not in scope there. Names are case-sensitive, and a variable is seen only inside the container that declares it."
+    UnknownProject "unknown-project" "A package that is in no project reads a project parameter, so its name and type cannot be checked. List the package in a `PackageProject`, or build with `--into`."
+    Cycle "cycle" "Tasks wait for each other, or the expressions of variables read each other, in a circle. In a linear container each task also waits for the one before it."
+    NoEffect "no-effect" "A setting has no effect where it stands."
+    DoubtfulDelimiter "doubtful-delimiter" "In SSIS each column of a delimited file ends at its own delimiter, and the last column's delimiter ends the row. Biml's default for a column is CRLF."
+    SecretLeftOut "secret-left-out" "bscript cannot encrypt as SSIS does, so it writes no password or sensitive value. Supply it on the server, through the catalog or `dtexec /Set`. `--keep-passwords` writes the passwords of connections in clear."
+    ScriptNotCompiled "script-not-compiled" "SSIS runs the assembly that is stored in a script task or component, and bscript has no .NET compiler. With `--script-source` it writes the source, which Visual Studio must then compile."
+    InvalidFileName "invalid-file-name" "The name of a package, project or shared connection becomes a file name, so it must be one that Windows allows, and differ from the others in more than letter case."
+    OutputConflict "output-conflict" "The build would replace or remove a file that bscript did not write, or that was edited since. Move the file away, or pass `--force`."
+    BadProject "bad-project" "The file given to `--into` is not an SSIS project that bscript can add to."
     MissingColumns "missing-columns" "The columns of a source or destination cannot be known. Declare the table or an `OfflineSchema`, or build with a snapshot or a reachable database."
 }
 

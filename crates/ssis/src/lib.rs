@@ -1,4 +1,35 @@
-//! Writes the Biml model as SSIS packages and projects.
+//! Writes the Biml model as SSIS packages and projects, in package format 8.
+//!
+//! A [`Build`] hands its files to an [`Output`]: a [`Folder`] on the disk, or [`Memory`]. The same
+//! model always gives the same bytes. [`graph`] draws a package instead.
 
-pub mod dataflow;
-pub mod expression;
+mod build;
+mod configuration;
+mod connection;
+mod context;
+mod control;
+mod dataflow;
+mod element;
+mod expression;
+mod graph;
+mod id;
+mod ledger;
+mod options;
+mod order;
+mod output;
+mod package;
+mod parameter;
+mod project;
+mod scope;
+mod script;
+mod secret;
+mod setting;
+mod task;
+mod value;
+mod xml;
+
+pub use build::Build;
+pub use graph::graph;
+pub use options::{Deployment, Options, Target};
+pub use output::{Changes, Folder, Memory, Output};
+pub use project::ExistingProject;

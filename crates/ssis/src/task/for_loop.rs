@@ -1,0 +1,50 @@
+//! The For Loop container.
+
+use bscript_source::{Code, Fault};
+
+use super::{Body, Task};
+use crate::context::Context;
+use crate::element::Element;
+use crate::expression::{parse, parse_assignment};
+use crate::xml::Xml;
+
+pub const TASK: Task = Task {
+    attributes,
+    ..Task::new("ForLoop", "STOCK:FORLOOP", Body::Tasks)
+};
+
+const TEST: &str = "LoopTestExpression";
+
+const EXPRESSIONS: [(&str, &str); 3] = [
+    ("InitializerExpression", "DTS:InitExpression"),
+    (TEST, "DTS:EvalExpression"),
+    ("CountingExpression", "DTS:AssignExpression"),
+];
+
+fn attributes<'a>(cx: &Context<'a>, task: Element<'a>, xml: &mut Xml) {
+    xml.attr("DTS:MaxConcurrent", 1);
+    for (biml, ssis) in EXPRESSIONS {
+        if let Some(child) = task
+            .child(biml)
+            .filter(|child| !child.content().trim().is_empty())
+        {
+            let text = child.content().trim();
+            cx.check_expression(
+                child,
+                None,
+                task,
+                if biml == TEST {
+                    parse(text)
+                } else {
+                    parse_assignment(text)
+                },
+            );
+            xml.attr(ssis, text);
+        } else if biml == TEST {
+            task.report(Fault::new(
+                Code::InvalidPackage,
+                format!("`{}` needs a `{TEST}`", task.name()),
+            ));
+        }
+    }
+}
