@@ -1,5 +1,6 @@
 //! A project's settings: `bscript.toml`, and what a command line adds to it.
 
+mod host;
 mod keys;
 mod reader;
 mod variables;

@@ -64,6 +64,10 @@ impl Reader<'_> {
                 Some(_) if seen.contains(&name) => {
                     Fault::new(Code::BadConfig, format!("`{name}` is given twice"))
                 }
+                Some(_) if name == "record" && table.contains_key("snapshot") => {
+                    Fault::new(Code::BadConfig, "a run cannot both record and replay")
+                        .hint("keep `snapshot` here, and pass `--record FILE` to renew it")
+                }
                 Some((_, read)) => {
                     read(config, self, value);
                     seen.push(name);
