@@ -9,11 +9,29 @@ use bscript_source::{Code, Fault};
 /// ADO.NET's default.
 const QUERY_TIMEOUT: Duration = Duration::from_secs(30);
 
-/// How long a query may take: the script's choice, else the connection string's.
+/// How long to wait: the script's choice, else the connection string's.
 #[derive(Clone, Copy)]
 pub(crate) struct Patience(Duration);
 
 impl Patience {
+    #[cfg(feature = "postgres")]
+    pub const BRIEF: Self = Self(Duration::from_secs(2));
+
+    /// ADO.NET's default is 15 seconds.
+    #[cfg(any(feature = "sql-server", feature = "postgres"))]
+    pub fn for_connecting(target: &Target) -> Result<Self> {
+        Self::read(
+            target,
+            &[
+                "connecttimeout",
+                "connectiontimeout",
+                "timeout",
+                "logintimeout",
+            ],
+            Duration::from_secs(15),
+        )
+    }
+
     pub fn for_queries(target: &Target) -> Result<Self> {
         Self::read(
             target,
@@ -22,7 +40,7 @@ impl Patience {
         )
     }
 
-    pub fn read(target: &Target, keywords: &[&str], default: Duration) -> Result<Self> {
+    fn read(target: &Target, keywords: &[&str], default: Duration) -> Result<Self> {
         let seconds = target.get(keywords).map(str::parse::<u32>).transpose();
         let seconds = seconds.map_err(|_| {
             Fault::new(
@@ -104,5 +122,36 @@ pub(crate) fn check_all_used(query: &Query, placeholders: usize) -> Result<()> {
     Err(Fault::new(
         Code::QueryFailed,
         format!("the query has {placeholders} placeholders, but was given {given} values"),
+    ))
+}
+
+/// The error for a query that the database refused.
+pub(crate) fn server_says(database: &str, message: impl Display) -> Fault {
+    Fault::new(Code::QueryFailed, format!("{database} says: {message}"))
+}
+
+/// Refuses anything but a dotted name, since it goes into SQL as it is.
+#[cfg(any(feature = "sql-server", feature = "postgres"))]
+pub(crate) fn check_procedure_name(
+    name: &str,
+    dialect: bscript_metadata::sql::Dialect,
+) -> Result<()> {
+    use bscript_metadata::sql::{TokenKind, tokens};
+    let tokens = tokens(name, dialect);
+    let is_part = |part: &[_]| {
+        matches!(
+            part,
+            [] | [bscript_metadata::sql::Token {
+                kind: TokenKind::Word | TokenKind::QuotedName,
+                ..
+            }]
+        )
+    };
+    if !tokens.is_empty() && tokens.split(|token| token.is(".")).all(is_part) {
+        return Ok(());
+    }
+    Err(Fault::new(
+        Code::QueryFailed,
+        format!("`{name}` is not the name of a stored procedure"),
     ))
 }

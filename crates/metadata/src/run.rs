@@ -52,10 +52,7 @@ impl Run {
     ) -> Result<Reply> {
         let mut connection = connection.clone();
         let named = connection.target();
-        if named
-            .as_ref()
-            .is_ok_and(|target| !target.provider.is_file())
-        {
+        if named.as_ref().is_ok_and(|target| !target.names_a_file()) {
             connection.folder.clear();
         }
         let actual = match access.replacement(&connection, named.as_ref().ok()) {
@@ -144,7 +141,7 @@ impl Run {
         if effect == Effect::Write && !access.may_write {
             return Err(write_refused(&request.summary(&self.secrets)));
         }
-        if !target.provider.is_file() {
+        if !target.names_a_file() {
             target.folder.clear();
         }
         if let Some(fault) = self.unreachable.get(&target) {

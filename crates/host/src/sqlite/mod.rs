@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
-use bscript_metadata::sql::{Dialect, Effect, tokens};
+use bscript_metadata::sql::{Dialect, Effect, tokens, write_refused};
 use bscript_metadata::{
     Answer, Column, Database, Field, Files, Provider, Query, Result, Rows, SchemaFilter, Source,
     Table, Target, Value,
@@ -20,7 +20,7 @@ use rusqlite::{Batch, Connection, ErrorCode, OpenFlags, Statement};
 pub use workbook::ExcelProvider;
 
 use crate::catalog;
-use crate::results::{Patience, check_all_used, parameter_position};
+use crate::results::{Patience, check_all_used, parameter_position, server_says};
 
 /// SQLite files among the files granted. They are opened read-only unless writes are allowed.
 #[derive(Clone, Copy, Debug, Default)]
@@ -173,12 +173,10 @@ impl Session {
             (Some(ErrorCode::ReadOnly), _)
                 if self.open.as_ref().is_some_and(|open| !open.is_writable) =>
             {
-                bscript_metadata::sql::write_refused(label)
+                write_refused(label)
             }
-            (_, rusqlite::Error::SqlInputError { msg, .. }) => {
-                Fault::new(Code::QueryFailed, format!("{label} says: {msg}"))
-            }
-            _ => Fault::new(Code::QueryFailed, format!("{label} says: {error}")),
+            (_, rusqlite::Error::SqlInputError { msg, .. }) => server_says(label, msg),
+            _ => server_says(label, error),
         }
     }
 }

@@ -143,6 +143,20 @@ impl Target {
         self.to_string().to_lowercase() == other.to_string().to_lowercase()
     }
 
+    /// Whether `folder` can matter: the database is a file, or the string names a certificate.
+    pub(crate) fn names_a_file(&self) -> bool {
+        const FILES: &[&str] = &[
+            "servercertificate",
+            "sslrootcert",
+            "rootcertificate",
+            "sslcert",
+            "sslcertificate",
+        ];
+        self.provider.is_file()
+            || matches!(self.provider, Provider::Other(_))
+            || self.get(FILES).is_some()
+    }
+
     /// The password and the token.
     pub fn secrets(&self) -> impl Iterator<Item = &str> {
         [Self::PASSWORD, Self::TOKEN]

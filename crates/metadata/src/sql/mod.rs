@@ -5,4 +5,4 @@ mod tokens;
 
 pub(crate) use effect::Guard;
 pub use effect::{Effect, write_refused};
-pub use tokens::{Dialect, Token, TokenKind, tokens};
+pub use tokens::{Dialect, Token, TokenKind, replace_tokens, tokens};

@@ -164,3 +164,20 @@ fn comment_length(text: &str, nests: bool) -> usize {
     }
     at
 }
+
+/// `sql` with each token replaced for which `replace`, given it and the next, returns text.
+pub fn replace_tokens(
+    sql: &str,
+    dialect: Dialect,
+    mut replace: impl FnMut(&Token, Option<&Token>) -> Option<String>,
+) -> String {
+    let tokens = tokens(sql, dialect);
+    let (mut replaced, mut copied) = (String::new(), 0);
+    for (at, token) in tokens.iter().enumerate() {
+        if let Some(text) = replace(token, tokens.get(at + 1)) {
+            replaced.extend([&sql[copied..token.start], &text]);
+            copied = token.start + token.text.len();
+        }
+    }
+    replaced + &sql[copied..]
+}
