@@ -38,6 +38,12 @@ pub const XML_NESTING: usize = 500;
 /// Bytes of Biml from all inputs together, decoded copies included.
 pub const MODEL_BYTES: usize = 4095 * MIB;
 
+// Data flows.
+/// Bytes in a query whose columns are worked out without its database.
+pub const SELECT_BYTES: usize = MIB;
+/// Columns in such a query.
+pub const SELECT_COLUMNS: usize = 30_000;
+
 // SSIS expressions.
 /// Parentheses and calls within one another.
 pub const SSIS_EXPRESSION_DEPTH: usize = 200;

@@ -73,7 +73,7 @@ impl Build<'_> {
         } = self;
         let ledger = Ledger::default();
         let homes = Home::plan(Element::new(model.root(), &ledger), options, existing);
-        let catalog = Catalog::new(model, host);
+        let catalog = Catalog::new(model);
         let mut job = Job {
             model,
             sources,

@@ -36,7 +36,9 @@ fn write<'a>(_: &Context<'a>, connection: &Connection<'a>, xml: &mut Xml) -> Pro
 }
 
 fn write_column(connection: &Connection, column: Element, xml: &mut Xml) {
-    let data_type = DataType::of_column(column);
+    let Some(data_type) = DataType::of_column(column) else {
+        return;
+    };
     let index = column.number("IndexPosition");
     xml.open("DTS:CacheColumn")
         .attr("DTS:DataType", data_type.kind.code())

@@ -89,7 +89,9 @@ fn write_column(
     // These two are properties of the source that reads the file, which writes them.
     column.ignore("FastParse");
     column.ignore("UseBinaryFormat");
-    let data_type = DataType::of_column(column);
+    let Some(data_type) = DataType::of_file_column(column, format) else {
+        return;
+    };
     let is_delimited = match (column.given("ColumnType"), format.text("FlatFileType")) {
         (Some(_), _) => column.text("ColumnType") == "Delimited",
         (None, "FixedWidth") => false,

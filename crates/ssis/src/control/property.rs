@@ -31,7 +31,7 @@ pub fn read<'a>(cx: &Context<'a>, element: Element<'a>, owner: &str) -> Vec<Prop
 }
 
 /// `PropertyName` may start with the owner's name or, in a data flow, with a component's.
-fn name(item: Element, owner: &str, has_components: bool) -> Result<String, Fault> {
+pub fn name(item: Element, owner: &str, has_components: bool) -> Result<String, Fault> {
     let invalid = |message: String| Err(Fault::new(Code::InvalidPackage, message));
     let property = match (item.given("ExternalProperty"), item.given("PropertyName")) {
         (Some(external), None) => return Ok(external.to_owned()),

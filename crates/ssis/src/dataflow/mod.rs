@@ -1,33 +1,160 @@
 //! Data flows.
+//!
+//! [`wiring`] finds the paths and an order in which each component follows those that feed it. Each
+//! file of [`components`] then adds its kind of component to the [`pipeline`], through a
+//! [`builder::Builder`]. The columns of tables and queries come from the [`Catalog`].
+//!
+//! A function here that returns `None` has reported why.
 
+mod builder;
+mod catalog;
+mod components;
 mod data_type;
+mod declared;
+mod formula;
+mod mapping;
+mod names;
+mod overrides;
+mod pipeline;
+mod property;
+mod render;
+mod stream;
+mod wiring;
 
-pub use data_type::{DEFAULT_CODE_PAGE, DataType, Facet, Kind};
+use bscript_source::{Code, Fault};
 
 use crate::context::Context;
 use crate::element::Element;
 use crate::xml::Xml;
+use builder::Builder;
+pub use catalog::Catalog;
+pub use data_type::{DEFAULT_CODE_PAGE, DataType, Kind};
+use pipeline::{Component, OutputId, Pipeline, REDIRECT};
+use wiring::Wiring;
 
-pub struct Catalog<'a>(std::marker::PhantomData<&'a ()>);
+/// Writes the `pipeline` element of a `Dataflow` task.
+pub fn write<'a>(cx: &Context<'a>, xml: &mut Xml, task: Element<'a>, ref_id: &str) {
+    xml.open("pipeline")
+        .attr("name", "pipelineXml")
+        .attr("version", 1)
+        .attr("BLOBTempStoragePath", task.text("BLOBTempStoragePath"))
+        .attr("bufferTempStoragePath", task.text("BufferTempStoragePath"))
+        .attr_if(
+            task.flag("AutoAdjustBufferSize"),
+            "autoAdjustBufferSize",
+            true,
+        )
+        .attr_if(
+            !task.flag("RunInOptimizedMode"),
+            "runInOptimizedMode",
+            false,
+        );
+    for (biml, ssis, assumed) in [
+        ("DefaultBufferMaxRows", "defaultBufferMaxRows", 10_000),
+        ("DefaultBufferSize", "defaultBufferSize", 10_485_760),
+        ("EngineThreads", "engineThreads", 10),
+    ] {
+        xml.attr_if(task.number(biml) != assumed, ssis, task.number(biml));
+    }
+    if let Some(pipeline) = build(cx, task, ref_id) {
+        pipeline.write(xml);
+    }
+    xml.close();
+}
 
-impl<'a> Catalog<'a> {
-    pub fn new(_: &'a bscript_model::Model, _: &'a bscript_metadata::Host) -> Self {
-        Self(std::marker::PhantomData)
+/// The names of a data flow's components, and its paths as the positions of their ends with the
+/// name of the output.
+pub fn edges<'a>(task: Element<'a>) -> (Vec<&'a str>, Vec<(usize, usize, &'a str)>) {
+    let names = task
+        .items("Transformations")
+        .map(|component| component.name())
+        .collect();
+    let steps = Wiring::read(task)
+        .map(|wiring| wiring.steps)
+        .unwrap_or_default();
+    let paths = steps.iter().enumerate().flat_map(|(to, step)| {
+        step.feeds
+            .iter()
+            .map(move |feed| (feed.component, to, feed.output))
+    });
+    (names, paths.collect())
+}
+
+fn build<'a>(cx: &Context<'a>, task: Element<'a>, ref_id: &str) -> Option<Pipeline<'a>> {
+    let wiring = Wiring::read(task)?;
+    let components = wiring.steps.iter().map(|_| Component::default()).collect();
+    let mut pipeline = Pipeline {
+        ref_id: ref_id.to_owned(),
+        components,
+    };
+    let mut is_built = vec![false; wiring.steps.len()];
+    for &position in &wiring.order {
+        let step = &wiring.steps[position];
+        // What follows a faulty component would only repeat its fault.
+        if step.feeds.iter().all(|feed| is_built[feed.component])
+            && let Some(component) = Builder::build(cx, &mut pipeline, step, position)
+        {
+            pipeline.components[position] = component;
+            is_built[position] = true;
+        }
+    }
+    if is_built.contains(&false) {
+        return None;
+    }
+    warn_of_lost_rows(&mut pipeline, &wiring);
+    overrides::open_to_expressions(task, &mut pipeline);
+    Some(pipeline)
+}
+
+fn warn_of_lost_rows(pipeline: &mut Pipeline, wiring: &Wiring) {
+    let inputs = pipeline
+        .components
+        .iter()
+        .flat_map(|component| &component.inputs);
+    let read: rustc_hash::FxHashSet<_> = inputs
+        .filter_map(|input| Some(input.path.as_ref()?.from))
+        .collect();
+    for (position, (component, step)) in pipeline
+        .components
+        .iter_mut()
+        .zip(&wiring.steps)
+        .enumerate()
+    {
+        let Some(index) = component.outputs.iter().position(|output| output.is_error) else {
+            continue;
+        };
+        // A custom component decides for itself which rows fail.
+        if step.class.id.is_empty() {
+            continue;
+        }
+        let redirects = component
+            .handlings()
+            .any(|handling| [handling.error, handling.truncation].contains(&REDIRECT));
+        let name = step.element.name();
+        let (message, hint) = match (redirects, read.contains(&OutputId { component: position, index })) {
+            (true, false) => (
+                format!("rows that fail in `{name}` are lost: nothing reads its error output"),
+                format!("add a component with `<InputPath OutputPathName=\"{name}.Error\" />`"),
+            ),
+            (false, true) => (
+                format!("no row is sent to the error output of `{name}`"),
+                "add `<ErrorHandling ErrorRowDisposition=\"RedirectRow\" TruncationRowDisposition=\"RedirectRow\" />`".to_owned(),
+            ),
+            _ => continue,
+        };
+        step.element
+            .warn(Fault::new(Code::LostRows, message).hint(hint));
     }
 }
 
-/// Components stay unread, and so are refused.
-pub fn write<'a>(_: &Context<'a>, xml: &mut Xml, _: Element<'a>, _: &str) {
-    xml.open("pipeline").attr("version", 1).close();
+/// Reports an error at an attribute, or at the element if it does not give that attribute.
+fn refuse<T>(element: Element, attribute: &str, fault: Fault) -> Option<T> {
+    element.report_at(attribute, fault);
+    None
 }
 
-pub fn edges<'a>(_: Element<'a>) -> (Vec<&'a str>, Vec<(usize, usize, &'a str)>) {
-    Default::default()
-}
-
-impl DataType {
-    pub fn of_column(column: Element) -> Self {
-        let kind = Kind::of_biml(column.text("DataType")).unwrap_or(Kind::I4);
-        Self::sized(kind, column.number("Length"))
-    }
+/// Reports an error at an element.
+fn refuse_element<T>(element: Element, fault: Fault) -> Option<T> {
+    element.report(fault);
+    None
 }

@@ -1,0 +1,147 @@
+//! Reading SQL text.
+
+use sqlparser::ast::Statement;
+use sqlparser::dialect::MsSqlDialect;
+use sqlparser::keywords::Keyword;
+use sqlparser::parser::{Parser, ParserError};
+use sqlparser::tokenizer::{Token, Tokenizer};
+
+use super::field::{Field, Result, unknown};
+use crate::dataflow::DataType;
+
+/// A chain such as `a + b + c` is a tree as deep as it is long, which is walked and dropped by
+/// recursion.
+const STACK_PER_BYTE: usize = 400;
+
+pub fn with_statements<T>(text: &str, read: impl FnOnce(&[Statement]) -> Result<T>) -> Result<T> {
+    let limit = bscript_source::limits::SELECT_BYTES;
+    if text.len() > limit {
+        return Err(bscript_source::limits::exceeded("bytes of SQL", limit));
+    }
+    let stack = (64 << 10) + text.len() * STACK_PER_BYTE;
+    stacker::maybe_grow(stack, 2 * stack, || {
+        let statements = Parser::parse_sql(&MsSqlDialect {}, text);
+        read(
+            &statements
+                .map_err(|error| unknown(format!("bscript cannot read its SQL ({error})")))?,
+        )
+    })
+}
+
+fn tokens(text: &str) -> Option<Vec<Token>> {
+    let mut tokens = Tokenizer::new(&MsSqlDialect {}, text).tokenize().ok()?;
+    tokens.retain(|token| !matches!(token, Token::Whitespace(_)));
+    Some(tokens)
+}
+
+/// How many `?` stand outside strings and comments.
+pub fn placeholders(text: &str) -> Option<usize> {
+    if !text.contains('?') {
+        return Some(0);
+    }
+    let is_placeholder = |token: &&Token| matches!(token, Token::Placeholder(mark) if mark == "?");
+    Some(tokens(text)?.iter().filter(is_placeholder).count())
+}
+
+/// The same for two queries that differ only in layout, comments and letter case.
+pub fn normal_form(text: &str) -> String {
+    let Some(tokens) = tokens(text) else {
+        return text.trim().to_owned();
+    };
+    let words = tokens
+        .iter()
+        .filter(|&token| *token != Token::SemiColon)
+        .map(|token| match token {
+            Token::Word(word) => word.value.to_lowercase(),
+            other => other.to_string(),
+        });
+    words.collect::<Vec<_>>().join(" ")
+}
+
+/// A name of several parts, each in quotes.
+pub fn quoted<'n>(parts: impl IntoIterator<Item = &'n str>, open: char, close: char) -> String {
+    let doubled = String::from_iter([close, close]);
+    let parts: Vec<_> = parts
+        .into_iter()
+        .map(|part| format!("{open}{}{close}", part.replace(close, &doubled)))
+        .collect();
+    parts.join(".")
+}
+
+/// A table's name as it can stand in a query. OLE DB also takes `Order Details` or `Sheet1$` bare.
+pub fn requoted(name: &str) -> String {
+    let is_plain = |character: char| character.is_alphanumeric() || "_.#".contains(character);
+    let parts = name_parts(name);
+    let has_quotes = |open, close| quoted(parts.iter().map(String::as_str), open, close) == name;
+    if name.chars().all(is_plain) || has_quotes('"', '"') {
+        return name.to_owned();
+    }
+    quoted(parts.iter().map(String::as_str), '[', ']').replace(".[].", "..")
+}
+
+/// A query as it can stand in parentheses: with no final semicolon, and no comment left open.
+pub fn as_subquery(query: &str) -> String {
+    let bare = query.trim_end().strip_suffix(';').unwrap_or(query);
+    let ends_in_comment = bare
+        .rsplit('\n')
+        .next()
+        .is_some_and(|line| line.contains("--"));
+    format!("{bare}{}", if ends_in_comment { "\n" } else { "" })
+}
+
+/// The parts of a name such as `[Sales].dbo."Order"`, without their quotes. Unlike in a query, a
+/// part can hold anything but a dot without being quoted.
+pub fn name_parts(name: &str) -> Vec<String> {
+    let mut parts = vec![String::new()];
+    let mut closing = None;
+    let mut characters = name.trim().chars().peekable();
+    while let Some(character) = characters.next() {
+        match (closing, character) {
+            (None, '.') => parts.push(String::new()),
+            (None, '[') => closing = Some(']'),
+            (None, '"' | '`') => closing = Some(character),
+            (Some(quote), _) if character == quote && characters.next_if_eq(&quote).is_none() => {
+                closing = None
+            }
+            _ => parts
+                .iter_mut()
+                .last()
+                .into_iter()
+                .for_each(|part| part.push(character)),
+        }
+    }
+    parts
+}
+
+/// The columns that `EXEC ... WITH RESULT SETS ((...))` declares, if the text has that form.
+pub fn declared_result(text: &str) -> Option<Result<Vec<Field<'static>>>> {
+    text.as_bytes()
+        .windows(4)
+        .find(|word| word.eq_ignore_ascii_case(b"SETS"))?;
+    let tokens = tokens(text)?;
+    let is = |token: &Token, word: &str| matches!(token, Token::Word(found) if found.value.eq_ignore_ascii_case(word));
+    let start = tokens.windows(5).position(|tokens| {
+        let [with, result, sets, Token::LParen, Token::LParen] = tokens else {
+            return false;
+        };
+        is(with, "WITH") && is(result, "RESULT") && is(sets, "SETS")
+    })?;
+    let mut parser = Parser::new(&MsSqlDialect {}).with_tokens(tokens[start + 5..].to_vec());
+    let columns = parser.parse_comma_separated(|parser| {
+        let (name, sql) = (
+            parser.parse_identifier()?,
+            parser.parse_data_type()?.to_string(),
+        );
+        if parser.parse_keyword(Keyword::COLLATE) {
+            parser.parse_identifier()?;
+        }
+        let _ = parser.parse_keywords(&[Keyword::NOT, Keyword::NULL])
+            || parser.parse_keyword(Keyword::NULL);
+        let data_type = DataType::of_sql(&sql, 1);
+        let data_type =
+            data_type.ok_or_else(|| ParserError::ParserError(format!("unknown type `{sql}`")))?;
+        Ok(Field::new(name.value, Ok(data_type)))
+    });
+    let closed = columns.and_then(|columns| parser.expect_token(&Token::RParen).map(|_| columns));
+    Some(closed.map_err(|error| unknown(format!("bscript cannot read its result set ({error})"))))
+}

@@ -1,0 +1,39 @@
+//! `ConditionalSplit`.
+
+use super::prelude::*;
+use crate::dataflow::formula;
+
+pub static CLASS: Class = Class {
+    id: "Microsoft.ConditionalSplit",
+    title: "Conditional Split",
+    version: 0,
+    inputs: Inputs::One,
+    build,
+};
+
+fn build(builder: &mut Builder) -> Option<()> {
+    for (path, order) in builder.element.items("OutputPaths").zip(0..) {
+        let condition = path.child("Expression")?;
+        let mut formula = formula::read(builder, condition)?;
+        if let Some(result) = formula.result.filter(|result| result.kind != Kind::Bool) {
+            let message = format!(
+                "a condition must be true or false, but this gives {}",
+                result.kind.constant()
+            );
+            return formula::refuse_text(condition, Fault::new(Code::ExpressionType, message));
+        }
+        formula.properties.push(property("EvaluationOrder", order));
+        let output = Output {
+            handling: Handling::both("Computation"),
+            properties: formula.properties,
+            ..Output::exclusive("")
+        };
+        builder.outputs.push(Builder::declared_output(path, output));
+    }
+    builder.outputs.push(Output {
+        properties: vec![property("IsDefaultOut", true)],
+        ..Output::exclusive("Default")
+    });
+    builder.add_error_output();
+    Some(())
+}

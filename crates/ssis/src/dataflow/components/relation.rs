@@ -1,0 +1,124 @@
+//! The table or query that a database component names, and its columns.
+
+use std::borrow::Cow;
+
+use super::prelude::*;
+use crate::dataflow::catalog::{self, Subject, sql};
+use crate::dataflow::mapping::Externals;
+
+/// In the order of OLE DB's access modes.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Form {
+    Table,
+    TableInVariable,
+    Query,
+    QueryInVariable,
+}
+
+/// How the name of one of the project's tables is quoted.
+#[derive(Clone, Copy)]
+pub enum Quotes {
+    Brackets,
+    Double,
+}
+
+pub struct Relation<'a> {
+    pub form: Form,
+    /// The table's name, the query, or the variable's name.
+    text: Cow<'a, str>,
+    pub externals: Externals<'a>,
+}
+
+impl<'a> Relation<'a> {
+    pub fn read(
+        builder: &Builder<'_, 'a>,
+        connection: Element<'a>,
+        quotes: Quotes,
+    ) -> Option<Self> {
+        let component = builder.element;
+        let Some(at) = component
+            .choice("Query")
+            .or_else(|| component.choice("Destination"))
+        else {
+            let message = format!("`{}` names no table or query", builder.name);
+            return refuse_element(component, Fault::new(Code::MissingColumns, message));
+        };
+        let value;
+        let (form, text, subject) = match at.kind() {
+            "DirectInput" | "SqlCommandOutput" => (
+                Form::Query,
+                at.content().into(),
+                Subject::Query(at.content()),
+            ),
+            "ExternalTableInput" | "ExternalTableOutput" => (
+                Form::Table,
+                at.text("Table").into(),
+                Subject::Named(at.text("Table")),
+            ),
+            "TableInput" | "TableOutput" => {
+                let table = at.reference("TableName")?;
+                (
+                    Form::Table,
+                    quoted_name(table, quotes).into(),
+                    Subject::Declared(table),
+                )
+            }
+            kind => {
+                let variable = builder.cx.variable(at, "VariableName")?;
+                value = variable.value.filter(|value| !value.trim().is_empty());
+                let (form, subject) = match kind {
+                    "VariableInput" => {
+                        (Form::QueryInVariable, value.as_deref().map(Subject::Query))
+                    }
+                    _ => (Form::TableInVariable, value.as_deref().map(Subject::Named)),
+                };
+                (
+                    form,
+                    variable.qualified.into(),
+                    subject.unwrap_or(Subject::Unknown),
+                )
+            }
+        };
+        let externals = catalog::externals(builder.cx, component, connection, subject, at)?;
+        Some(Self {
+            form,
+            text,
+            externals,
+        })
+    }
+
+    /// Its text if it has this form, else none: a component has a property for each form.
+    pub fn text(&self, form: Form) -> Cow<'a, str> {
+        if self.form == form {
+            self.text.clone()
+        } else {
+            "".into()
+        }
+    }
+
+    /// Changes the types to those that a provider reports.
+    pub fn retype(&mut self, change: impl Fn(DataType) -> DataType) {
+        self.externals
+            .columns
+            .iter_mut()
+            .for_each(|column| column.data_type = change(column.data_type));
+    }
+}
+
+fn quoted_name(table: Element, quotes: Quotes) -> String {
+    let schema = table.node().schema_name();
+    let parts = schema.into_iter().chain([table.name()]);
+    match quotes {
+        Quotes::Brackets => sql::quoted(parts, '[', ']'),
+        Quotes::Double => sql::quoted(parts, '"', '"'),
+    }
+}
+
+/// Refuses SQL that has more or fewer `?` than it is given parameters.
+pub fn check_parameter_count(at: Element, text: &str, given: usize) -> Option<()> {
+    let Some(wanted) = sql::placeholders(text).filter(|&wanted| wanted != given) else {
+        return Some(());
+    };
+    let message = format!("the SQL has {wanted} `?`, but `Parameters` lists {given}");
+    refuse_element(at, Fault::new(Code::BadMapping, message))
+}
