@@ -72,10 +72,6 @@ impl<'a> Element<'a> {
         self.node.choice(word(group)).map(|child| self.visit(child))
     }
 
-    pub fn children(self) -> impl Iterator<Item = Self> + Clone + use<'a> {
-        self.node.children().map(move |child| self.visit(child))
-    }
-
     /// The items in one of its lists, such as `Columns`.
     pub fn items(self, list: &str) -> impl Iterator<Item = Self> + Clone + use<'a> {
         self.node

@@ -113,16 +113,6 @@ impl Value for bool {
     }
 }
 
-/// `True` or `False`, as in the control flow.
-#[derive(Clone, Copy)]
-pub struct Pascal(pub bool);
-
-impl Value for Pascal {
-    fn write(&self, text: &mut Text) {
-        text.out.push_str(if self.0 { "True" } else { "False" });
-    }
-}
-
 /// A value that is written many times, escaped once.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Escaped(String);

@@ -44,7 +44,7 @@ fn write<'a>(cx: &Context<'a>, task: Element<'a>, xml: &mut Xml) {
         }
     }
     if let Some(local) = Resource::of(cx, task, "Local") {
-        xml.attr("TaskLocalPath", local.by_name()).attr_if(
+        xml.attr("TaskLocalPath", local.by_id()).attr_if(
             local.is_variable(),
             "TaskIsLocalPathVar",
             "True",
