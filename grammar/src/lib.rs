@@ -16,3 +16,6 @@ pub const VOCABULARY: &[(&str, &str)] = &[
     ("endpoints", include_str!("../vocabulary/endpoints.vocab")),
     ("transformations", include_str!("../vocabulary/transformations.vocab")),
 ];
+
+/// The lalrpop grammar of C#.
+pub const CSHARP: &str = include_str!("../csharp.lalrpop");

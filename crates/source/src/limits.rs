@@ -17,6 +17,8 @@ pub const INCLUDES: usize = 10_000;
 pub const SCRIPT_LINES: usize = 65_000;
 /// Brackets and blocks within one another, in code.
 pub const SCRIPT_NESTING: usize = 200;
+/// Tokens in one chain of C# operators, calls or `else`s, with the chains around it.
+pub const CSHARP_CHAIN: usize = 4_000;
 
 // Scripts.
 /// Templates that call templates.
