@@ -323,6 +323,12 @@ impl<'a> Search<'a> {
     fn result(&self) -> Result<Node<'a>, Unresolved<'a>> {
         match self.found[..] {
             [] => Err(Unresolved::Missing),
+            // A bare name is all of a parameter's name, but only the end of a variable's.
+            [parameter, other] | [other, parameter]
+                if parameter.kind() == Kind::Parameter && other.kind() == Kind::Variable =>
+            {
+                Ok(parameter)
+            }
             [first, second] if first.scoped_name() != second.scoped_name() => {
                 Err(Unresolved::Ambiguous(first, second))
             }
