@@ -1,1 +1,29 @@
-//! Runs bscript templates on Rhai, and holds their library.
+//! Runs templates. This is the only crate that imports Rhai.
+//!
+//! [`Templates`] turns files into [`Template`]s: includes are pasted in, and a [`FrontEnd`] writes
+//! the code as Rhai. A [`Session`] renders them on one thread. Scripts handle [`Value`]s, among
+//! them shared [`Object`]s, and call the [`Function`]s of a [`Library`].
+
+mod call;
+mod error;
+mod function;
+mod library;
+mod markup;
+mod object;
+mod output;
+mod plan;
+mod rendering;
+mod session;
+mod template;
+mod value;
+
+pub use call::Call;
+pub use error::{Caught, Error, Result};
+pub use function::{Function, HostFunction, Library};
+pub use library::sort_with;
+pub use markup::{Markup, Rendered};
+pub use object::{Cursor, Name, Object, fresh_key};
+pub use rendering::Arguments;
+pub use session::{Session, Settings};
+pub use template::{FrontEnd, Parsed, Part, Rejection, Script, Template, Templates};
+pub use value::{Array, Map, Text, Value, ValueExt, handle};

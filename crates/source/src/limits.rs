@@ -25,7 +25,9 @@ pub const CSHARP_CHAIN: usize = 4_000;
 pub const RENDER_DEPTH: usize = 100;
 /// Functions that call functions.
 pub const CALL_DEPTH: usize = 1_000;
-/// Bytes that one template writes, and bytes in one string.
+/// Bytes in one string.
+pub const STRING_BYTES: usize = 256 * MIB;
+/// Bytes that one template writes.
 pub const OUTPUT_BYTES: usize = 1024 * MIB;
 /// Items in one list or map.
 pub const COLLECTION_ITEMS: usize = 20_000_000;

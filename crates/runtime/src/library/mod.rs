@@ -1,0 +1,22 @@
+//! The functions that every script can call. To add one, add a row to the table of its subject.
+
+mod dates;
+mod lists;
+mod names;
+mod output;
+mod patterns;
+mod text;
+
+pub use lists::sort_with;
+
+use crate::Function;
+
+/// Each table, with its heading in the manual.
+pub static TABLES: &[(&str, &[Function])] = &[
+    ("Output", output::FUNCTIONS),
+    ("Text", text::FUNCTIONS),
+    ("Names and SQL", names::FUNCTIONS),
+    ("Lists", lists::FUNCTIONS),
+    ("Regular expressions", patterns::FUNCTIONS),
+    ("Dates and GUIDs", dates::FUNCTIONS),
+];

@@ -1,0 +1,332 @@
+//! Rhai itself: its engine, its parser, and the way into its evaluator and back.
+
+use std::cell::RefCell;
+use std::fmt;
+use std::rc::Rc;
+
+use bscript_source::{Code, Diagnostic, Fault, Generated, Span, limits};
+use rhai::packages::{Package, StandardPackage};
+use rhai::{
+    AST, Caches, CustomExpr, Engine, EvalAltResult, EvalContext, Expr, GlobalRuntimeState,
+    ParseErrorType, Position, Token,
+};
+
+use super::frame::Frame;
+use super::{Plan, Unit};
+use crate::error::Stop;
+use crate::rendering::Rendering;
+use crate::value::Handle;
+use crate::{Call, Cursor, Error, Result, Value, ValueExt};
+
+/// The custom syntax under which a plan sits in Rhai's tree. No script can spell it.
+const PLAN_SYNTAX: &str = "plan node";
+
+/// Rhai's parser counts about this many levels for each bracket or block.
+const LEVELS_PER_NESTING: usize = 4;
+
+/// Words that Rhai reserves without using them. `var` and `null` stay reserved: they mark C#.
+const FREED_WORDS: &[&str] = &[
+    "async",
+    "await",
+    "case",
+    "default",
+    "exit",
+    "go",
+    "goto",
+    "is",
+    "match",
+    "module",
+    "new",
+    "nil",
+    "package",
+    "protected",
+    "public",
+    "shared",
+    "spawn",
+    "static",
+    "super",
+    "sync",
+    "thread",
+    "use",
+    "void",
+    "with",
+    "yield",
+];
+
+pub struct Interpreter {
+    pub engine: Engine,
+    /// For calls of Rhai's functions that run no script code.
+    pub idle_state: GlobalRuntimeState,
+}
+
+impl Interpreter {
+    pub fn of_this_thread() -> Rc<Interpreter> {
+        thread_local!(static INTERPRETER: Rc<Interpreter> = Rc::new(Interpreter::new()));
+        INTERPRETER.with(Rc::clone)
+    }
+
+    /// Rhai's limits on size stay off: they walk a whole array at each `push`. Plans check sizes.
+    fn new() -> Interpreter {
+        let mut engine = Engine::new_raw();
+        engine.register_global_module(StandardPackage::new().as_shared_module());
+        engine.set_optimization_level(rhai::OptimizationLevel::None);
+        let depth = limits::SCRIPT_NESTING * LEVELS_PER_NESTING;
+        engine
+            .set_max_expr_depths(depth, depth)
+            .set_max_call_levels(limits::CALL_DEPTH);
+        #[allow(
+            deprecated,
+            reason = "Rhai marks the hook as volatile in this way, and its version is pinned"
+        )]
+        engine.on_parse_token(|token, _, _| match token {
+            Token::Reserved(word) if FREED_WORDS.contains(&word.as_str()) => {
+                Token::Identifier(word)
+            }
+            token => token,
+        });
+        engine.register_custom_syntax_with_state_raw(
+            PLAN_SYNTAX,
+            |_, _, _| Ok(None),
+            true,
+            |context, _, plan| enter(context, plan),
+        );
+        engine.register_iterator_result::<Walk, Value>();
+
+        // Rhai's own functions meet handles inside arrays and maps.
+        engine.register_type_with_name::<Handle>("object");
+        let value = |handle: Handle| Value::from(handle);
+        engine.register_fn("==", move |left: Handle, right: Value| {
+            value(left).equals(&right)
+        });
+        engine.register_fn("==", move |left: Value, right: Handle| {
+            left.equals(&value(right))
+        });
+        for name in ["to_string", "to_debug"] {
+            engine.register_fn(name, move |handle: Handle| {
+                let handle = value(handle);
+                handle.to_text().unwrap_or_else(|_| handle.kind().into())
+            });
+        }
+        Interpreter {
+            idle_state: engine.new_global_runtime_state(),
+            engine,
+        }
+    }
+
+    /// The items of what only Rhai can walk: characters, bytes, a range with a step.
+    pub fn collect(&self, items: Value) -> Result<crate::Array> {
+        const SCRIPT: &str =
+            "let all = []; for item in items { if all.len > most { break; } all.push(item); } all";
+        let mut scope = rhai::Scope::new();
+        scope
+            .push_dynamic("items", items.clone())
+            .push("most", limits::COLLECTION_ITEMS as i64);
+        match self
+            .engine
+            .eval_with_scope::<crate::Array>(&mut scope, SCRIPT)
+        {
+            Ok(all) if all.len() > limits::COLLECTION_ITEMS => {
+                Err(limits::exceeded("items in one list", limits::COLLECTION_ITEMS).into())
+            }
+            Ok(all) => Ok(all),
+            Err(_) => Err(items.mismatch("a list")),
+        }
+    }
+}
+
+pub fn parse(code: &Generated) -> std::result::Result<AST, Diagnostic> {
+    let place = |fault: Fault, offset| match code.span(offset) {
+        Some(span) => fault.at(span),
+        None => fault.into(),
+    };
+    if code.lines() > limits::SCRIPT_LINES {
+        let fault = limits::exceeded("lines of code in one template", limits::SCRIPT_LINES);
+        return Err(place(fault, code.offset(limits::SCRIPT_LINES, 1)));
+    }
+    Interpreter::of_this_thread()
+        .engine
+        .compile(code.text())
+        .map_err(|error| {
+            let fault = match error.err_type() {
+                ParseErrorType::ExprTooDeep => {
+                    limits::exceeded("levels of nesting in code", limits::SCRIPT_NESTING)
+                }
+                ParseErrorType::Reserved(word) if word == "var" => {
+                    Fault::new(Code::ScriptSyntax, "Rhai has no `var`").hint("write `let`")
+                }
+                ParseErrorType::Reserved(word) if word == "null" => {
+                    Fault::new(Code::ScriptSyntax, "Rhai has no `null`").hint("write `()`")
+                }
+                other => Fault::new(Code::ScriptSyntax, in_house_style(&other.to_string())),
+            };
+            place(fault, offset(code, error.position()))
+        })
+}
+
+pub fn offset(code: &Generated, position: Position) -> usize {
+    position.line().map_or(code.text().len(), |line| {
+        code.offset(line, position.position().unwrap_or(1))
+    })
+}
+
+fn in_house_style(message: &str) -> String {
+    let mut letters = message.chars();
+    let first = letters.next().map(|letter| letter.to_ascii_lowercase());
+    first
+        .into_iter()
+        .chain(letters)
+        .collect::<String>()
+        .replacen("expecting", "expected", 1)
+}
+
+/// Who is running, for the plans inside code that Rhai evaluates.
+#[derive(Clone)]
+struct Runner(Rc<Rendering>, Rc<Unit>);
+
+/// The state in which Rhai evaluates code that may hold plans.
+pub fn state_for(call: &Call) -> GlobalRuntimeState {
+    let mut state = call.unit.interpreter.engine.new_global_runtime_state();
+    state.tag = Value::from(Runner(call.rendering.clone(), call.unit.clone()));
+    state
+}
+
+/// A plan as a node of Rhai's tree.
+pub fn embed(plan: Plan, position: Position) -> Expr {
+    let node = CustomExpr {
+        inputs: Default::default(),
+        tokens: [PLAN_SYNTAX.into()].into_iter().collect(),
+        state: Value::from(Rc::new(plan)),
+        scope_may_be_changed: true,
+        self_terminated: true,
+    };
+    Expr::Custom(node.into(), position)
+}
+
+/// Rhai has reached an embedded plan.
+fn enter(
+    context: &mut EvalContext,
+    plan: &Value,
+) -> std::result::Result<Value, Box<EvalAltResult>> {
+    let (Runner(rendering, unit), plan) =
+        (context.tag().clone_cast(), plan.clone_cast::<Rc<Plan>>());
+    let mut frame = Frame {
+        rendering: &rendering,
+        unit: &unit,
+        scope: context.scope_mut(),
+    };
+    rendering
+        .session
+        .tick()
+        .and_then(|()| frame.value(&plan))
+        .map_err(into_rhai)
+}
+
+impl Frame<'_, '_, '_> {
+    pub fn hand_to_rhai(&mut self, code: &Expr, span: Span) -> Result {
+        let (mut state, mut caches) = (state_for(&self.call(span)), Caches::new());
+        let mut context = EvalContext::new(
+            &self.unit.interpreter.engine,
+            &mut state,
+            &mut caches,
+            self.scope,
+            None,
+        );
+        #[allow(
+            deprecated,
+            reason = "volatile, and the only way to let a `let` outlive its node"
+        )]
+        context
+            .eval_expression_tree_raw(&code.into(), false)
+            .map_err(|error| {
+                let code = &self.unit.template.code;
+                let found = (!error.position().is_none())
+                    .then(|| code.span(offset(code, error.position())))
+                    .flatten();
+                from_rhai(*error).placed(|| self.unit.origin(found.unwrap_or(span)))
+            })
+    }
+}
+
+/// Carries an error through Rhai untouched.
+#[derive(Debug)]
+struct InTransit(Error);
+
+impl fmt::Display for InTransit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fault().map_or(Ok(()), |fault| fault.fmt(f))
+    }
+}
+
+impl std::error::Error for InTransit {}
+
+fn into_rhai(error: Error) -> Box<EvalAltResult> {
+    Box::new(match *error.0 {
+        Stop::Break(value) => EvalAltResult::LoopBreak(true, value, Position::NONE),
+        Stop::Continue => EvalAltResult::LoopBreak(false, Value::UNIT, Position::NONE),
+        stop => EvalAltResult::ErrorSystem(String::new(), Box::new(InTransit(stop.into()))),
+    })
+}
+
+#[cold]
+pub fn from_rhai(mut error: EvalAltResult) -> Error {
+    use EvalAltResult as Rhai;
+    let code = match error {
+        Rhai::ErrorInFunctionCall(_, _, inner, _) => return from_rhai(*inner),
+        Rhai::LoopBreak(true, value, _) => return Stop::Break(value).into(),
+        Rhai::LoopBreak(false, ..) => return Stop::Continue.into(),
+        Rhai::ErrorSystem(_, cause) => {
+            return cause.downcast::<InTransit>().map_or_else(
+                |other| Error::new(Code::ScriptException, other.to_string()),
+                |own| own.0,
+            );
+        }
+        Rhai::ErrorArrayBounds(..)
+        | Rhai::ErrorStringBounds(..)
+        | Rhai::ErrorBitFieldBounds(..) => Code::OutOfRange,
+        Rhai::ErrorArithmetic(..) => Code::Arithmetic,
+        Rhai::ErrorFunctionNotFound(..) => Code::UnknownFunction,
+        Rhai::ErrorDotExpr(..) | Rhai::ErrorPropertyNotFound(..) => Code::UnknownMember,
+        Rhai::ErrorStackOverflow(_) | Rhai::ErrorDataTooLarge(..) => Code::Limit,
+        Rhai::ErrorMismatchDataType(..)
+        | Rhai::ErrorMismatchOutputType(..)
+        | Rhai::ErrorIndexingType(..) => Code::WrongType,
+        _ => Code::ScriptException,
+    };
+    Error::new(code, in_house_style(&error.clear_position().to_string()))
+}
+
+/// A cursor in the form that Rhai's `for` takes.
+#[derive(Clone)]
+pub struct Walk {
+    cursor: Rc<RefCell<Box<dyn Cursor>>>,
+    runner: Runner,
+    span: Span,
+}
+
+impl Walk {
+    pub fn new(call: &Call, cursor: Box<dyn Cursor>) -> Walk {
+        let runner = Runner(call.rendering.clone(), call.unit.clone());
+        Walk {
+            cursor: Rc::new(RefCell::new(cursor)),
+            runner,
+            span: call.span,
+        }
+    }
+}
+
+impl Iterator for Walk {
+    type Item = std::result::Result<Value, Box<EvalAltResult>>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let Runner(rendering, unit) = &self.runner;
+        let mut call = Call {
+            rendering,
+            unit,
+            span: self.span,
+            literal: None,
+        };
+        let item = self.cursor.borrow_mut().next(&mut call);
+        item.map_err(|error| into_rhai(error.placed(|| unit.origin(self.span))))
+            .transpose()
+    }
+}
