@@ -23,8 +23,8 @@ pub trait Library {
     /// Whether `name` is a function of the native library, such as `read_csv`.
     fn has_function(&self, name: &str) -> bool;
 
-    /// The function that gives a variable of the native library, such as `root`.
-    fn variable(&self, name: &str) -> Option<&str>;
+    /// Whether `name` is a variable that native templates have, such as `root`.
+    fn is_variable(&self, name: &str) -> bool;
 
     /// Every type, for suggestions.
     fn type_names(&self) -> Vec<&str>;

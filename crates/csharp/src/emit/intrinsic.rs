@@ -38,7 +38,7 @@
 //! | `__index(a, i, ...)`, `__set_index(a, i, ..., v)` | Indexers |
 //! | `__static(type, "Name")`, `__set_static(type, "Name", v)`, `__call_static(type, "Name", ...)` | Static members and enum values. `RootNode`, `Write` and their kin are static members of `"Template"`. |
 //! | `__new(type, ...)` | A library object. Initialisers become `__set` and `__call(a, "Add", ...)`. |
-//! | `__array([a, b])`, `__new_array(fill, length, ...)` | Arrays |
+//! | `__array([a, b], type?)`, `__new_array(fill, length, ...)` | Arrays |
 //! | `__iterate(a)` | What Rhai's `for` walks for `foreach`: lazily, and failing if a list changes |
 //! | `__deferred(f)` | A sequence that calls `f()` for its items each time it is walked |
 //! | `__invoke(f, ...)` | Calls a delegate |

@@ -111,8 +111,8 @@ impl Lowerer<'_> {
         if self.is_namespace(&name.text) || self.aliases.contains_key(&name.text) {
             return Meaning::Namespace(path);
         }
-        if let Some(variable) = self.library.variable(&name.text) {
-            return Meaning::Value(Value::dynamic(Node::call(variable, [], name.span)));
+        if self.library.is_variable(&name.text) {
+            return Meaning::Value(Value::dynamic(Node::variable(&name.text)));
         }
         Meaning::Value(self.unknown_name(name, usage))
     }

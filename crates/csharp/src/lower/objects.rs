@@ -222,10 +222,15 @@ impl Lowerer<'_> {
             .map(|(value, span)| self.convert(value, &element, span))
             .collect();
         let code = match rank {
-            1 => Node::call("__array", [Node::Array(codes)], span),
+            1 => self.array(codes, &element, span),
             _ => self.grid(codes, &lengths, span),
         };
         Value::new(code, Type::Array(element.into(), rank))
+    }
+
+    pub fn array(&mut self, items: Vec<Node>, element: &Type, span: Span) -> Node {
+        let element = Some(element.name()).filter(|name| !name.is_empty()).map(Node::text);
+        Node::call("__array", [Node::Array(items)].into_iter().chain(element), span)
     }
 
     /// An array of several dimensions, from its items row by row.
