@@ -205,6 +205,8 @@ pub enum NameFilter {
     Names(Vec<String>),
     /// Names that match one of these patterns: `%` or `*` is any text, `_` or `?` one character.
     Like(Vec<String>),
+    /// Like `Like`, but `%` and `_` are themselves.
+    Glob(Vec<String>),
 }
 
 impl NameFilter {
@@ -215,23 +217,24 @@ impl NameFilter {
         match self {
             Self::All => true,
             Self::Names(names) => names.iter().any(|wanted| folded(wanted) == folded(name)),
-            Self::Like(patterns) => patterns
-                .iter()
-                .any(|like| is_like(&folded(name), &folded(like))),
+            Self::Like(patterns) | Self::Glob(patterns) => {
+let is_sql = matches!(self, Self::Like(_));
+patterns.iter().any(|like| is_like(&folded(name), &folded(like), is_sql))
+}
         }
     }
 }
 
-fn is_like(name: &[char], pattern: &[char]) -> bool {
+fn is_like(name: &[char], pattern: &[char], is_sql: bool) -> bool {
     // `reached[n]`: the pattern so far can match the first `n` characters.
     let mut reached = vec![false; name.len() + 1];
     reached[0] = true;
     for &wanted in pattern {
-        if matches!(wanted, '%' | '*') {
+        if wanted == '*' || (is_sql && wanted == '%') {
             (0..name.len()).for_each(|n| reached[n + 1] |= reached[n]);
         } else {
             for n in (0..name.len()).rev() {
-                reached[n + 1] = reached[n] && (matches!(wanted, '_' | '?') || wanted == name[n]);
+                reached[n + 1] = reached[n] && (wanted == '?' || (is_sql && wanted == '_') || wanted == name[n]);
             }
             reached[0] = false;
         }
