@@ -128,7 +128,7 @@ impl<'a> Delimited<'a> {
         Ok(Self { delimiter, ..file })
     }
 
-    /// The delimiter that splits the most lines, and then the one that splits them most evenly.
+    /// The delimiter that splits all lines alike, or else the most lines, or else most evenly.
     fn likely_delimiter(self) -> Result<u8> {
         let mut scores =
             DELIMITERS.map(|delimiter| (Self { delimiter, ..self }.score(), delimiter));
@@ -151,7 +151,7 @@ impl<'a> Delimited<'a> {
         }
     }
 
-    fn score(self) -> Option<(usize, usize, usize)> {
+    fn score(self) -> Option<(bool, usize, usize, usize)> {
         let mut records = self.records();
         let widths: Vec<usize> = std::iter::from_fn(|| Some(records.next()?.1.len()))
             .take(SAMPLE_ROWS)
@@ -163,11 +163,7 @@ impl<'a> Delimited<'a> {
             .map(|&width| (lines_with(width), width))
             .max()?;
         let splits_the_end = split.len() > 1 && widths.ends_with(&split);
-        (widths[0] > 1 || split.len() * 2 > widths.len() || splits_the_end).then_some((
-            split.len(),
-            even,
-            width,
-        ))
+        (widths[0] > 1 || split.len() * 2 > widths.len() || splits_the_end).then_some((even == widths.len(), split.len(), even, width))
     }
 
     fn records(self) -> Records<'a> {

@@ -94,12 +94,15 @@ impl Settings {
                 .iter()
                 .any(|start| text.starts_with(start));
         let separator = if is_libpq { ' ' } else { ';' };
-        let is_odbc = text.split(';').any(|pair| {
-            let keyword = pair.split('=').next().unwrap_or_default().trim();
-            ["driver", "dsn"]
-                .iter()
-                .any(|odbc| keyword.eq_ignore_ascii_case(odbc))
-        });
+        // Only ODBC has braces, and only its strings name a driver or a data source.
+        let is_odbc = |settings: &Self| settings.get(&["driver", "dsn"]).is_some();
+        match Self::from_pairs_as(text, separator, false) {
+            Ok(settings) if !is_odbc(&settings) => Ok(settings),
+            other => Self::from_pairs_as(text, separator, true).ok().filter(is_odbc).map_or(other, Ok),
+        }
+    }
+
+    fn from_pairs_as(text: &str, separator: char, is_odbc: bool) -> Result<Self> {
         let mut settings = Self::default();
         let mut rest = text;
         loop {

@@ -104,7 +104,7 @@ impl Guard {
         let is_clause = follows(&["for", "on", "then", "do"])
             && !(is_sql_server && follows(&["on"]) && !precedes(&["cascade", "set", "no"]));
 
-        if follows(&["."]) && !word.is("sp_rename") {
+        if follows(&["."]) && !is_sql_server {
             Effect::Read
         } else if word.is("into") {
             self.change(tokens, rest, dialect)
@@ -119,7 +119,14 @@ impl Guard {
         } else if word.is_any(&["create", "alter", "drop"]) && (is_sql_server || is_first) {
             match precedes(&["column", "constraint"]) {
                 true => Effect::Read,
-                false => self.define(tokens, rest, dialect),
+                false => {
+let effect = self.define(tokens, rest, dialect);
+if word.is("drop") {
+// From here on, the name may mean a table that the temporary one hid.
+for name in rest.iter().take_while(|token| !is_sql_server && !token.is(";")) { self.temporary.remove(&name.unquoted().to_lowercase()); }
+}
+effect
+}
             }
         } else if (word.is_any(writes) && (is_sql_server || is_first))
             || (word.is_any(&["nextval", "setval"]) && precedes(&["("]))
