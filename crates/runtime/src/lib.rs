@@ -5,6 +5,7 @@
 //! them shared [`Object`]s, and call the [`Function`]s of a [`Library`].
 
 mod call;
+pub mod data;
 mod error;
 mod function;
 mod library;

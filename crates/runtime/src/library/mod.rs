@@ -14,6 +14,7 @@ use crate::Function;
 /// Each table, with its heading in the manual.
 pub static TABLES: &[(&str, &[Function])] = &[
     ("Output", output::FUNCTIONS),
+    ("Metadata", crate::data::FUNCTIONS),
     ("Text", text::FUNCTIONS),
     ("Names and SQL", names::FUNCTIONS),
     ("Lists", lists::FUNCTIONS),
