@@ -29,6 +29,8 @@ pub struct Model {
     pub(crate) asides: FxHashMap<(NodeId, Side), Vec<Aside>>,
     /// References that hold a node itself, whatever it is called by now.
     pub(crate) links: FxHashMap<(NodeId, Word), NodeId>,
+    /// For each database, the schema `[default]` that it has without declaring it.
+    pub(crate) default_schemas: FxHashMap<NodeId, NodeId>,
     /// The nodes before this one have had their references turned into links.
     pub(crate) linked: usize,
 }
@@ -122,6 +124,7 @@ impl Default for Model {
             foreign_words: FxHashMap::default(),
             asides: FxHashMap::default(),
             links: FxHashMap::default(),
+            default_schemas: FxHashMap::default(),
             linked: 0,
         };
         model.add_node(Word::Biml, Kind::Root, 0);

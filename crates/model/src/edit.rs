@@ -170,8 +170,12 @@ impl Editor<'_> {
             return Err(Fault::new(Code::WrongType, message));
         }
         let text = self.node(id).name_for(node);
-        self.set(id, name, Some(&text))?;
-        self.model.links.insert((id, def.name), target);
+        self.link_as(id, def.name, target, &text)
+    }
+
+    pub(crate) fn link_as(&mut self, id: NodeId, name: Word, target: NodeId, text: &str) -> Result<(), Fault> {
+        self.set(id, name, Some(text))?;
+        self.model.links.insert((id, name), target);
         Ok(())
     }
 

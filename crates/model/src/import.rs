@@ -61,6 +61,12 @@ impl Editor<'_> {
             }
             if let Some(&schema) = schemas.get(&table.schema) {
                 self.link(node, Word::SchemaName, schema)?;
+                // Once printed, the table belongs to the one declared schema of that name, if its
+                // own database is not declared.
+                let root = self.node(NodeId::ROOT);
+                if root.item(Word::Databases, database).is_none() && root.find(Kind::Schema, &table.schema).is_ok() {
+                    self.link_as(node, Word::SchemaName, schema, &table.schema)?;
+                }
             }
             known.insert((&table.schema, &table.name), (node, table));
             imported.tables.push(node);

@@ -26,7 +26,7 @@ pub use import::Imported;
 pub use list::Nodes;
 pub use names::ssis_safe;
 pub use node::{Attribute, Node};
-pub use reference::{Output, SYSTEM_VARIABLES, Target, Unresolved};
+pub use reference::{Output, SYSTEM_VARIABLES, Target, Unresolved, home};
 pub use table::{ColumnType, ForeignKey};
 pub use vocabulary::{Kind, Word};
 pub use xml::Document;

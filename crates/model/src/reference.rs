@@ -71,6 +71,9 @@ const HOMES: [(Kind, Word); 9] = [
     (Kind::Server, Word::Servers),
 ];
 
+/// The schema that every database has, and that is left out of SQL names.
+pub(crate) const DEFAULT_SCHEMA: &str = "[default]";
+
 /// Keeps the search quick for a text of nothing but dots.
 const MOST_CUTS: usize = 64;
 
@@ -158,7 +161,12 @@ impl<'a> Node<'a> {
             if let Some(list) = self.model.root().child(home) {
                 search.list(list, text);
             }
-            return search.result();
+            return search.result().or_else(|error| {
+                let database = text.strip_suffix(DEFAULT_SCHEMA).and_then(|text| text.strip_suffix('.'));
+                let database = self.find(Kind::Database, database.filter(|_| kind == Kind::Schema).ok_or(error)?)?;
+                let schema = self.model.default_schemas.get(&database.id).ok_or(error)?;
+                Ok(self.model.node(*schema))
+            });
         }
         for scope in self.scopes() {
             search.scope(scope, text);
@@ -173,6 +181,12 @@ impl<'a> Node<'a> {
             }
         }
         Err(Unresolved::Missing)
+    }
+
+    /// The items of one of its lists that a name fits: `Bin`, `stg.Bin` or `Depot.stg.Bin`.
+    pub fn items_called(self, list: Word, name: &str) -> impl Iterator<Item = Self> {
+        let lists = self.child(list).into_iter();
+        lists.flat_map(move |list| items_called(list, name))
     }
 
     /// Itself, its ancestors, and the root even if it is not attached to that.
@@ -278,7 +292,8 @@ impl<'a> Node<'a> {
     }
 }
 
-pub(crate) fn home(kind: Kind) -> Option<Word> {
+/// The root list that holds every node of a kind, if one does.
+pub fn home(kind: Kind) -> Option<Word> {
     HOMES
         .iter()
         .find(|(base, _)| kind.is(*base))

@@ -2,6 +2,7 @@
 
 use bscript_source::limits;
 
+use crate::reference::DEFAULT_SCHEMA;
 use crate::sql::bracket;
 use crate::{Kind, Node, Word};
 
@@ -35,7 +36,7 @@ pub struct ForeignKey<'a> {
 impl<'a> Node<'a> {
     /// `[schema].[table]`.
     pub fn schema_qualified_name(self) -> String {
-        match self.schema_name() {
+        match self.schema_name().filter(|name| *name != DEFAULT_SCHEMA) {
             Some(schema) => format!("{}.{}", bracket(schema), bracket(self.name())),
             None => bracket(self.name()),
         }

@@ -46,17 +46,16 @@ pub fn assignment_list(columns: &[Node], (left, right): (&str, &str), quotes: Qu
 
 /// `[l].[A] = [r].[A] AND [l].[B] = [r].[B]`.
 ///
-/// Rows differ when any column does, so `<>` and `!=` are joined by `OR`. In a column for which
-/// `has_nulls` holds, NULL equals NULL and differs from every value.
+/// In a column for which `has_nulls` holds, NULL equals NULL and differs from every value.
 pub fn comparison_list(
     columns: &[Node],
-    operator: &str,
+    (operator, conjunction): (&str, &str),
     (left, right): (&str, &str),
     quotes: Quotes,
     has_nulls: impl Fn(Node) -> bool,
 ) -> String {
     let differs = matches!(operator, "<>" | "!=");
-    join(columns, if differs { " OR " } else { " AND " }, |&column| {
+    join(columns, &format!(" {conjunction} "), |&column| {
         let (left, right) = (quotes.column(left, column), quotes.column(right, column));
         let plain = format!("{left} {operator} {right}");
         match has_nulls(column) {

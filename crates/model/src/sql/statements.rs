@@ -160,7 +160,7 @@ pub fn merge(table: Node, columns: &[Node], source: Source) -> Result<String, Fa
         "MERGE {} AS [target]\nUSING {} AS [source]\nON {}\n",
         table.schema_qualified_name(),
         source.sql(),
-        comparison_list(&key, "=", aliases, quotes, |column| table
+        comparison_list(&key, ("=", "AND"), aliases, quotes, |column| table
             .allows_null(column)),
     );
     if !changed.is_empty() {

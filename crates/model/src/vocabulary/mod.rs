@@ -266,6 +266,22 @@ pub fn root_list(property: &str) -> Option<Word> {
         .map(|(_, list)| list)
 }
 
+/// The other root lists that a script reaches from the items of one, by following references:
+/// `Schemas`, `Connections` and `Databases` from `Tables`.
+pub fn lists_behind(list: Word) -> Vec<Word> {
+    let mut lists = vec![list];
+    let mut done = 0;
+    while let Some(def) = lists.get(done).and_then(|&list| Kind::Root.child(list)) {
+        for attribute in def.kind.children().flat_map(|item| item.kind.attributes()) {
+            if let ValueType::Reference(kind) = attribute.value {
+                lists.extend(crate::home(kind).filter(|home| !lists.contains(home)));
+            }
+        }
+        done += 1;
+    }
+    lists.split_off(1)
+}
+
 impl std::fmt::Display for Word {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         formatter.write_str(self.as_str())

@@ -1,7 +1,10 @@
 //! Joins a document that has been read to the root.
 
+use bscript_source::Fault;
+
 use crate::arena::Side;
-use crate::{Model, Node, NodeId, Word};
+use crate::reference::DEFAULT_SCHEMA;
+use crate::{Kind, Model, Node, NodeId, Word};
 
 impl Model {
     /// Moves all that a document holds under the root, and gives the lists that gained items.
@@ -25,6 +28,19 @@ impl Model {
         children.sort_by_cached_key(|&child| (self.position(child), self.nodes[child.index()].at));
         self.attach(root, None, &children);
         grown
+    }
+
+    pub(super) fn add_default_schemas(&mut self, document: NodeId) -> Result<(), Fault> {
+        let databases = self.node(document).items(Word::Databases).filter(|item| item.kind() == Kind::Database);
+        let databases: Vec<_> = databases.filter_map(|item| Some((item.id(), item.origin()?))).collect();
+        for (database, origin) in databases {
+            let mut editor = self.edit(origin);
+            let schema = editor.create(Kind::Schema)?;
+            editor.set(schema, Word::Name, Some(DEFAULT_SCHEMA))?;
+            editor.link(schema, Word::DatabaseName, database)?;
+            self.default_schemas.insert(database, schema);
+        }
+        Ok(())
     }
 
     fn join(&mut self, list: NodeId, other: NodeId, position: usize) {

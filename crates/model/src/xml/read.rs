@@ -68,6 +68,7 @@ impl Model {
             false => self.pool.push_str(&text),
         }
         self.pool.push_str(&decoded);
+        self.add_default_schemas(root).map_err(Diagnostic::from)?;
         Ok(Document::Biml(self.merge(root, position)))
     }
 }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::characters::{Place, escape};
 use crate::arena::{Aside, NAMESPACE, Side};
-use crate::{Attribute, Kind, Model, Node, Target};
+use crate::{Attribute, Kind, Model, Node, Target, Word};
 
 const INDENT: &str = "  ";
 
@@ -119,7 +119,13 @@ impl Writer {
     }
 }
 
-/// An attribute's value, or for a reference whose target has been renamed since, the new name.
+impl<'a> Node<'a> {
+    /// The text of a reference, which follows its target if a script has renamed that.
+    pub fn reference_text(self, name: Word) -> Option<Cow<'a, str>> {
+        Some(current_value(self, self.attribute(name)?))
+    }
+}
+
 fn current_value<'a>(node: Node<'a>, attribute: Attribute<'a>) -> Cow<'a, str> {
     let written = attribute.value();
     let links = &node.model.links;
