@@ -1,7 +1,7 @@
 //! Nodes for the tables of a database. They belong to nothing until a script prints or adds them.
 
 use bscript_metadata as metadata;
-use bscript_metadata::IndexKind;
+use bscript_metadata::{DataType, IndexKind};
 use bscript_source::Fault;
 use rustc_hash::FxHashMap;
 
@@ -17,7 +17,7 @@ pub struct Imported {
 }
 
 /// SQL Server's types that a `DataType` alone would turn into another.
-const CUSTOM_TYPES: [&str; 10] = [
+const CUSTOM_TYPES: [&str; 7] = [
     "smallmoney",
     "smalldatetime",
     "text",
@@ -25,16 +25,15 @@ const CUSTOM_TYPES: [&str; 10] = [
     "image",
     "rowversion",
     "timestamp",
-    "geography",
-    "geometry",
-    "hierarchyid",
+    
 ];
 
 type Tables<'t> = FxHashMap<(&'t str, &'t str), (NodeId, &'t metadata::Table)>;
 
 impl Editor<'_> {
     /// Makes nodes for `tables`, which are in `database` and are reached through `connection`.
-    /// `is_sql_server` says that their types can go into DDL as they are.
+    /// Unless `is_sql_server`, their expressions are not T-SQL and would break the DDL, so computed
+    /// columns become plain ones, and checks, filtered indexes and all but constant defaults are left out.
     pub fn import(
         &mut self,
         (connection, database): (Option<NodeId>, &str),
@@ -81,11 +80,8 @@ impl Editor<'_> {
                     is_sql_server,
                 )?);
             }
-            table
-                .indexes
-                .iter()
-                .try_for_each(|index| self.import_index(node, index))?;
-            for check in &table.checks {
+            for index in table.indexes.iter().filter(|index| is_sql_server || index.filter.is_none()) { self.import_index(node, index)?; }
+            for check in table.checks.iter().filter(|_| is_sql_server) {
                 let constraint =
                     self.add(node, &[Word::CheckConstraints, Word::CheckConstraint])?;
                 self.set(constraint, Word::Name, Some(&check.name))?;
@@ -106,19 +102,19 @@ impl Editor<'_> {
         Ok(imported)
     }
 
-    fn set_number(
+    fn set_given(
         &mut self,
         id: NodeId,
         name: Word,
-        number: Option<impl ToString>,
+        value: Option<impl ToString>,
     ) -> Result<(), Fault> {
-        number.map_or(Ok(()), |number| {
-            self.set(id, name, Some(&number.to_string()))
+        value.map_or(Ok(()), |value| {
+            self.set(id, name, Some(&value.to_string()))
         })
     }
 
     fn set_flag(&mut self, id: NodeId, name: Word, flag: bool) -> Result<(), Fault> {
-        self.set_number(id, name, flag.then_some(true))
+        self.set_given(id, name, flag.then_some(true))
     }
 
     /// Gives the column, table and column name of a reference that is still to be made.
@@ -175,26 +171,30 @@ impl Editor<'_> {
         let node = self.add(table_node, &[Word::Columns, element])?;
         self.set(node, Word::Name, Some(&column.name))?;
         self.set(node, Word::DataType, Some(column.data_type.name()))?;
-        self.set_number(node, Word::Length, column.length)?;
-        self.set_number(node, Word::Precision, column.precision)?;
-        self.set_number(node, Word::Scale, column.scale)?;
-        self.set_number(node, Word::CodePage, column.code_page)?;
-        let custom = Some(column.native_type.as_str())
-            .filter(|name| is_sql_server && CUSTOM_TYPES.contains(name));
-        self.set(node, Word::CustomType, custom)?;
+        self.set_given(node, Word::Length, column.length)?;
+        self.set_given(node, Word::Precision, column.precision)?;
+        self.set_given(node, Word::Scale, column.scale)?;
+        self.set_given(node, Word::CodePage, column.code_page)?;
+        let native = column.native_type.as_str();
+        let is_custom = match column.data_type {
+            DataType::Object => !native.is_empty() && native != "sql_variant",
+            _ => is_sql_server && CUSTOM_TYPES.contains(&native),
+        };
+        self.set_given(node, Word::CustomType, is_custom.then_some(native))?;
         self.set_flag(node, Word::IsNullable, column.is_nullable)?;
-        self.set_number(
+        self.set_given(
             node,
             Word::IdentitySeed,
             column.identity.map(|identity| identity.seed),
         )?;
-        self.set_number(
+        self.set_given(
             node,
             Word::IdentityIncrement,
             column.identity.map(|identity| identity.increment),
         )?;
-        self.set(node, Word::Default, column.default.as_deref())?;
-        self.set(node, Word::Computed, column.computed.as_deref())?;
+        let default = column.default.as_deref().filter(|sql| is_sql_server || is_constant(sql));
+self.set_given(node, Word::Default, default)?;
+        self.set_given(node, Word::Computed, column.computed.as_deref().filter(|_| is_sql_server))?;
         let Some((key, target, name, is_sole_key)) = reference else {
             return Ok(None);
         };
@@ -240,5 +240,13 @@ impl Editor<'_> {
             }
         }
         Ok(())
+    }
+}
+
+/// Whether SQL is a plain number or string, which means the same in every database.
+fn is_constant(sql: &str) -> bool {
+    match sql.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\'')) {
+        Some(inside) => !inside.replace("''", "").contains('\''),
+        None => sql.parse().is_ok_and(f64::is_finite),
     }
 }

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
-use crate::{Model, Node, NodeId};
+use crate::{Attribute, Kind, Model, Node, NodeId, Word};
 
 /// Up to this many items, comparing each name costs less than an index.
 const UNINDEXED: usize = 32;
@@ -81,13 +81,24 @@ impl<'a> Node<'a> {
                 .get(name)
                 .map_or(&[][..], Vec::as_slice),
         };
-        Nodes::new(self.model, candidates).filter(move |child| child.name() == name)
+        Nodes::new(self.model, candidates).filter(move |child| child.key() == name)
+    }
+
+    /// What it goes by in its list: its name, or for want of one its tag or its package.
+    #[inline]
+    pub fn key(self) -> &'a str {
+        let attribute = match self.kind() {
+            Kind::Annotation => Word::Tag,
+            Kind::PackageReference => Word::PackageName,
+            _ => Word::Name,
+        };
+        self.written(attribute).map_or("", Attribute::value)
     }
 
     fn index(self) -> Box<Index> {
         let mut index = Index::default();
         for child in self.children() {
-            index.entry(child.name().into()).or_default().push(child.id);
+            index.entry(child.key().into()).or_default().push(child.id);
         }
         Box::new(index)
     }
@@ -139,7 +150,7 @@ impl Model {
     fn namesakes(&mut self, id: NodeId) -> Option<&mut Vec<NodeId>> {
         let list = self.node(id).container()?.data().children as usize;
         self.lists[list].index.get()?;
-        let name = self.node(id).name().into();
+        let name = self.node(id).key().into();
         Some(self.lists[list].index.get_mut()?.entry(name).or_default())
     }
 

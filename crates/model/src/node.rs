@@ -106,9 +106,12 @@ impl<'a> Node<'a> {
 
     /// An attribute's value or default. A value of an enumeration comes in its usual spelling.
     pub fn text(self, name: Word) -> &'a str {
-        let Some(def) = self.kind().attribute(name) else {
-            return "";
-        };
+        self.kind().attribute(name).map_or("", |def| self.text_of(def))
+    }
+
+    /// The same for a caller that has already looked up the definition.
+    #[inline]
+    pub fn text_of(self, def: &'static AttributeDef) -> &'a str {
         match (self.declared(def).map(Attribute::value), def.value) {
             (None, _) => def.default,
             (Some(text), ValueType::Enumeration(names)) => names
@@ -214,9 +217,7 @@ impl<'a> Node<'a> {
 
     /// The text of its annotation with this tag.
     pub fn tag(self, tag: &str) -> Option<&'a str> {
-        self.items(Word::Annotations)
-            .find(|note| note.get(Word::Tag) == Some(tag))
-            .map(Self::value)
+        self.item(Word::Annotations, tag).map(Self::value)
     }
 
     /// Where its start tag was written. Only the root of a model without files has no origin.

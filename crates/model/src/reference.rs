@@ -209,12 +209,8 @@ impl<'a> Node<'a> {
                 let package = self.scopes().find(|scope| scope.kind() == Kind::Package);
                 let mut projects: Vec<_> = root.items(Word::Projects).collect();
                 if projects.len() > 1 {
-                    let name = package.map(Self::name);
-                    let lists = |project: &Self| {
-                        project
-                            .items(Word::Packages)
-                            .any(|item| item.get(Word::PackageName) == name)
-                    };
+                    let name = package.map_or("", Self::name);
+let lists = |project: &Self| project.item(Word::Packages, name).is_some();
                     projects.sort_by_cached_key(|project| !lists(project));
                 }
                 projects

@@ -95,7 +95,7 @@ pub(super) static DERIVED: &[Derived] = &[
     flag(Kind::Table, "HasIdentity", "Whether one of its columns is an identity.", |node| node.columns().iter().any(|column| column.identity().is_some())),
     text(COLUMN, "QualifiedName", "`[BinId]`.", |node| bracket(node.name())),
     text(COLUMN, "SqlType", "Its type in SQL Server: `nvarchar(50)`.", |node| sql_type(node.column_type())),
-    node(COLUMN, "Table", Kind::Table, "The table that it belongs to.", |node| node.parent()),
+    other(COLUMN, "Table", PropertyType::Node(Kind::Table), "The table that it belongs to.", |_, node| node.read(|column| node.store.value_or_unit(node.table(column)))),
     node(COLUMN, "ForeignTable", Kind::Table, "The table that it refers to, if any.", |node| node.foreign_table()).setting(Word::TableName),
     node(COLUMN, "ForeignColumn", COLUMN, "The column that it refers to, if any.", |node| node.foreign_column()).setting(Word::ForeignColumnName),
     flag(COLUMN, "IsIdentity", "Whether the database numbers it.", |node| node.identity().is_some()),

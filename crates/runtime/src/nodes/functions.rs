@@ -6,13 +6,14 @@ use bscript_source::{Code, Fault};
 use super::list::NodeList;
 use super::node::NodeRef;
 use super::world::World;
-use super::{sql, tags};
+use super::{import, sql, tags};
 use crate::{Call, Function, Markup, Result, Value, ValueExt, handle};
 
 /// The functions that make and read nodes.
 pub static FUNCTIONS: &[Function] = &[
     Function::new(&["__root"], "", "The model so far.", |call, _| Ok(World::of(call).store.value(NodeId::ROOT))),
     Function::new(&["node"], "element, properties?", "A new node, such as `node(\"Table\", #{ name: \"Bin\" })`, which belongs to nothing yet.", new_node),
+    Function::new(&["schema"], "connection, options?", "The database's tables and views, as table nodes. Options: `schemas` and `tables`, each a name, a pattern or a list.", import::schema),
     Function::new(&["copy", "Clone"], "node", "A copy of the node and all that is in it.", copy),
     Function::new(&["biml", "GetBiml", "EmitAllXml"], "nodes", "The XML of a node, or of each in a list, without attributes that are at their default.", biml),
     Function::new(&["descendants", "AllDefinedSuccessors"], "node", "Every node inside it, in document order.", descendants),
@@ -53,9 +54,7 @@ pub fn construct(call: &mut Call, class_name: &str, _parent: &[Value]) -> Result
 }
 
 fn create(call: &Call, kind: Kind) -> Result<NodeRef> {
-    let store = World::of(call).store.clone();
-    let id = store.edit(call, |editor| Ok(editor.create(kind)?))?;
-    Ok(NodeRef { store, id })
+    World::of(call).store.create(call, kind)
 }
 
 /// An element that several kinds share means the one declared first; the kind's own name gives another.

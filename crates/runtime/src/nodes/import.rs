@@ -44,10 +44,16 @@ pub fn import(call: &mut Call, source: &Value, tables: &[Table]) -> Result<(Valu
         let declared: Vec<_> = declared.map(|database| database.name()).collect();
         let same = declared.iter().copied().find(|name| own.is_some_and(|own| own.eq_ignore_ascii_case(name)));
         let only = declared.first().copied().filter(|_| declared.len() == 1);
-        let file = own.map(|own| own.rsplit(['/', '\\']).next().unwrap_or(own));
-        same.or(only).or(file).or(connection.name.as_deref()).unwrap_or_default().to_owned()
+same.or(only).or(own).or(connection.name.as_deref()).unwrap_or_default().to_owned()
     };
     let is_sql_server = target.is_none_or(|target| matches!(target.provider, Provider::SqlServer(_)));
     let imported = store.edit(call, |editor| Ok(editor.import((node, &database), is_sql_server, tables)?))?;
     Ok((handle(NodeList::loose(&store, imported.schemas)), handle(NodeList::loose(&store, imported.tables))))
+}
+
+pub(super) fn schema(call: &mut Call, arguments: &[Value]) -> Result {
+    let filter = crate::data::schema_filter(call, arguments.get(1))?;
+    let connection = connection(call, &arguments[0])?;
+    let tables = call.waiting(|| call.host().schema(&connection, &filter))?;
+    Ok(import(call, &arguments[0], &tables)?.1)
 }

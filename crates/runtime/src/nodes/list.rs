@@ -11,11 +11,13 @@ use rustc_hash::FxHashMap;
 use super::list_methods::LIST_METHODS;
 use super::node::NodeRef;
 use super::world::{Store, World};
-use crate::{Call, Cursor, Function, Object, Result, Value, ValueExt};
+use crate::{Call, Cursor, Function, Object, Result, Value, ValueExt, handle};
 
 pub(super) struct NodeList {
     pub store: Store,
     pub source: Source,
+    /// Its owner, if that is a `CloneTable`.
+    clone: Option<NodeId>,
 }
 
 pub(super) enum Source {
@@ -33,27 +35,35 @@ pub(super) enum Source {
 }
 
 impl NodeList {
-    pub fn of(call: &mut Call, owner: &NodeRef, list: Word, kind: Option<Kind>) -> Result<NodeList> {
-        if owner.kind() == Kind::TableClone {
-            owner.store.edit(call, |editor| Ok(editor.realise_clone(owner.id)?))?;
-        }
+    pub fn of(call: &mut Call, owner: &NodeRef, list: Word, kind: Option<Kind>) -> NodeList {
         let is_empty = || owner.read(|root| !root.items(list).any(|item| kind.is_none_or(|kind| item.is(kind))));
         let is_first_read = owner.id == NodeId::ROOT && World::of(call).note_read(call, list, is_empty);
         let source = match kind {
             Some(kind) => Source::View { owner: owner.id, list, kind, ids: OnceCell::new() },
             None => Source::Own { owner: owner.id, list, is_first_read },
         };
-        Ok(NodeList { store: owner.store.clone(), source })
+        let clone = (owner.kind() == Kind::TableClone).then_some(owner.id);
+NodeList { store: owner.store.clone(), source, clone }
     }
 
     pub fn loose(store: &Store, ids: Vec<NodeId>) -> NodeList {
-        NodeList { store: store.clone(), source: Source::Loose { ids, names: OnceCell::new() } }
+        NodeList { store: store.clone(), source: Source::Loose { ids, names: OnceCell::new() }, clone: None }
+    }
+
+    /// One of its items.
+    #[inline]
+    pub fn node(&self, id: NodeId) -> NodeRef {
+        let is_copied = |&clone: &NodeId| self.store.model().node(id).parent().map(Node::id) != Some(clone);
+        NodeRef { clone: self.clone.filter(is_copied), ..self.store.node(id) }
     }
 
     #[inline]
     pub fn with_ids<T>(&self, read: impl FnOnce(&[NodeId]) -> T) -> T {
         let model = self.store.model();
         match &self.source {
+            Source::Own { owner, list, .. } if self.clone.is_some() => {
+                read(&model.node(*owner).items_with_cloned(*list).into_iter().map(Node::id).collect::<Vec<_>>())
+            }
             Source::Own { owner, list, .. } => read(model.node(*owner).items(*list).ids()),
             Source::View { owner, list, kind, ids } => {
                 read(ids.get_or_init(|| model.node(*owner).items(*list).filter(|item| item.is(*kind)).map(Node::id).collect()))
@@ -66,9 +76,8 @@ impl NodeList {
     pub fn called(&self, name: &str) -> Vec<NodeId> {
         let model = self.store.model();
         match &self.source {
-            Source::Own { owner, list: Word::Annotations, .. } => {
-                let mut notes = model.node(*owner).items(Word::Annotations);
-                notes.find(|note| note.get(Word::Tag) == Some(name)).map(Node::id).into_iter().collect()
+            Source::Own { .. } if self.clone.is_some() => {
+                self.with_ids(|ids| ids.iter().copied().filter(|&id| model.node(id).key() == name).take(2).collect())
             }
             Source::Own { owner, list, .. } => model.node(*owner).items_called(*list, name).map(Node::id).take(2).collect(),
             Source::View { owner, list, kind, .. } => {
@@ -98,7 +107,7 @@ impl NodeList {
     pub fn missing(&self, name: &str) -> Fault {
         let model = self.store.model();
         let items: Vec<_> = self.with_ids(|ids| ids.iter().map(|&id| model.node(id)).collect());
-        let tags = items.iter().filter_map(|item| item.get(Word::Tag)).map(str::to_owned);
+        let tags = items.iter().map(|item| item.key().to_owned());
         let mut names: Vec<_> = index(items.iter().copied()).into_keys().chain(tags).collect();
         names.sort_unstable();
         let fault = Fault::new(Code::UnknownMember, format!("nothing in `{}` is called `{name}`", self.type_name())).suggest(name, names);
@@ -139,7 +148,7 @@ impl Object for NodeList {
     }
 
     fn item(&self, position: usize) -> Option<Value> {
-        self.with_ids(|ids| ids.get(position).map(|&id| self.store.value(id)))
+        self.with_ids(|ids| ids.get(position).map(|&id| handle(self.node(id))))
     }
 
     fn index(&self, call: &mut Call, key: &Value) -> Result<Option<Value>> {
@@ -147,7 +156,7 @@ impl Object for NodeList {
             return Ok(None);
         };
         match self.find(call, &name)? {
-            Some(id) => Ok(Some(self.store.value(id))),
+            Some(id) => Ok(Some(handle(self.node(id)))),
             None if call.language() == Language::Rhai => Err(self.missing(&name).into()),
             None => Ok(Some(Value::UNIT)),
         }
@@ -156,7 +165,7 @@ impl Object for NodeList {
     /// A loop walks the items that were there when it began, whatever it adds or removes.
     fn cursor(self: Rc<Self>, _: &mut Call) -> Result<Option<Box<dyn Cursor>>> {
         let ids = self.with_ids(<[_]>::to_vec);
-        Ok(Some(Box::new(ids.into_iter().map(move |id| self.store.value(id)))))
+        Ok(Some(Box::new(ids.into_iter().map(move |id| handle(self.node(id))))))
     }
 
     fn contains(&self, _: &mut Call, key: &Value) -> Result<Option<bool>> {

@@ -9,7 +9,7 @@ use super::functions::biml;
 use super::list::{NodeList, Source};
 use super::node::NodeRef;
 use super::world::World;
-use crate::{Call, Error, Function, Object, Result, Value, ValueExt};
+use crate::{Call, Error, Function, Object, Result, Value, ValueExt, handle};
 
 /// The methods of a list of nodes, beyond those of any list.
 pub static LIST_METHODS: &[Function] = &[
@@ -40,13 +40,15 @@ pub static LIST_METHODS: &[Function] = &[
 
 fn get(call: &mut Call, arguments: &[Value]) -> Result {
     let list = NodeList::expect(&arguments[0])?;
-    Ok(list.pick(call, &arguments[1])?.map_or(Value::UNIT, |id| list.store.value(id)))
+    Ok(list.pick(call, &arguments[1])?.map_or(Value::UNIT, |id| handle(list.node(id))))
 }
 
 fn remove(call: &mut Call, arguments: &[Value]) -> Result {
     let list = NodeList::expect(&arguments[0])?;
     list.wrapper(call)?;
-    match list.pick(call, &arguments[1])? {
+    let picked = list.pick(call, &arguments[1])?;
+    picked.map_or(Ok(()), |id| list.node(id).refuse_if_cloned())?;
+    match picked {
         Some(id) => list.store.edit(call, |editor| {
             editor.remove(id);
             Ok(true.into())
@@ -105,7 +107,7 @@ impl NodeList {
                 });
                 let def = def.transpose()?;
                 let kind = def.map_or_else(|| usual_item(holder), |def| def.kind);
-                let node = NodeRef { store: self.store.clone(), id: self.store.edit(call, |editor| Ok(editor.create(kind)?))? };
+                let node = self.store.create(call, kind)?;
                 item[usize::from(name.is_some())..].iter().try_for_each(|content| node.fill(call, content))?;
                 (def.map(|def| def.name), node.id)
             }

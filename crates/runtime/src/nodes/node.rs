@@ -15,6 +15,8 @@ use crate::{Call, Function, Name, Object, Result, Text, Value, ValueExt, handle}
 pub(super) struct NodeRef {
     pub store: Store,
     pub id: NodeId,
+    /// The `CloneTable` through which it was reached, if it belongs to the original.
+    pub clone: Option<NodeId>,
 }
 
 /// The name of a node's type in C#, such as `AstTableNode`.
@@ -52,6 +54,20 @@ impl NodeRef {
     #[inline]
     pub fn kind(&self) -> Kind {
         self.read(|node| node.kind())
+    }
+
+    /// The table that a column, which this stands for, was reached through.
+    pub fn table<'a>(&self, column: Node<'a>) -> Option<Node<'a>> {
+        self.clone.map(|clone| column.model().node(clone)).or_else(|| column.parent())
+    }
+
+    pub fn refuse_if_cloned(&self) -> Result<()> {
+        match self.clone {
+            None => Ok(()),
+            Some(_) => Err(Fault::new(Code::Unsupported, "what a `CloneTable` copies cannot be changed in the clone")
+                .hint("change the original table, or start from its `copy()`")
+                .into()),
+        }
     }
 
     /// Follows references, one after the other, for as long as the node reached has the next one.
@@ -95,7 +111,7 @@ impl NodeRef {
         let child = match (value.downcast::<NodeRef>(), def) {
             (Some(node), _) => node.id,
             (None, Some(def)) => {
-                let child = NodeRef { store: self.store.clone(), id: self.store.edit(call, |editor| Ok(editor.create(def.kind)?))? };
+                let child = self.store.create(call, def.kind)?;
                 child.fill(call, value)?;
                 child.id
             }
@@ -132,13 +148,16 @@ impl NodeRef {
     fn property(&self, call: &mut Call, property: &Property, for_csharp: bool) -> Result {
         let store = &self.store;
         Ok(match property.access {
+            Access::Attribute(def) if def.name == Word::IsNullable && self.clone.is_some() => {
+                self.read(|column| self.table(column).is_some_and(|table| table.allows_null(column))).into()
+            }
             Access::Attribute(def) => self.read(|node| attribute(node, def, for_csharp)),
             Access::Reference(def) => self.follow(call, &[def.name]),
             Access::Child(def) if def.kind == Kind::Text => self.read(|node| text(node.child(def.name).map(Node::value), for_csharp)),
             Access::Child(def) => self.read(|node| store.value_or_unit(node.child(def.name))),
             Access::Choice(group) => self.read(|node| store.value_or_unit(node.choice(group))),
-            Access::List(list) => handle(NodeList::of(call, self, list, None)?),
-            Access::View(view) => handle(NodeList::of(call, self, view.list, Some(view.kind))?),
+            Access::List(list) => handle(NodeList::of(call, self, list, None)),
+            Access::View(view) => handle(NodeList::of(call, self, view.list, Some(view.kind))),
             Access::Value => self.read(|node| node.value().into()),
             Access::Derived(derived) => derived.read(call, self),
         })
@@ -245,11 +264,12 @@ impl Object for NodeRef {
         let Some((property, _)) = properties::find(self.kind(), name) else {
             return Ok(false);
         };
+        self.refuse_if_cloned()?;
         match property.access {
             Access::Attribute(def) | Access::Reference(def) => self.set_attribute(call, def, &value)?,
             Access::Child(def) => self.set_child(call, def.name, Some(def), &value)?,
             Access::Choice(group) => self.set_child(call, group, None, &value)?,
-            Access::List(list) => NodeList::of(call, self, list, None)?.replace(call, &value)?,
+            Access::List(list) => NodeList::of(call, self, list, None).replace(call, &value)?,
             Access::Value => self.set_value(call, &value)?,
             Access::Derived(derived) => match derived.sets.and_then(|name| self.kind().attribute(name)) {
                 Some(def) => self.set_attribute(call, def, &value)?,

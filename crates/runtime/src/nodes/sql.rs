@@ -7,7 +7,7 @@ use bscript_source::{Code, Fault};
 use super::list::NodeList;
 use super::node::NodeRef;
 use super::world::{Store, World};
-use crate::{Call, Error, Result, Text, Value, ValueExt};
+use crate::{Call, Error, Result, Text, Value, ValueExt, handle};
 
 struct Request {
     store: Store,
@@ -34,7 +34,7 @@ impl Request {
         let store = World::of(call).store.clone();
         let owner = arguments[0].downcast::<NodeRef>();
         let columns = match &owner {
-            Some(owner) => columns_of(call, owner).transpose().ok_or_else(|| arguments[0].mismatch("a table, key or list of columns"))??,
+            Some(owner) => columns_of(call, owner).ok_or_else(|| arguments[0].mismatch("a table, key or list of columns"))?,
             None => call.items(&arguments[0])?.iter().map(|item| Ok(NodeRef::of(item)?.id)).collect::<Result<_>>()?,
         };
         let mut request = Request { store, owner: owner.map(|owner| owner.id), columns, texts: Vec::new(), source: None, flag: None };
@@ -52,8 +52,10 @@ impl Request {
     }
 
     fn filter(&mut self, call: &mut Call, keeps: &Value) -> Result<()> {
+        let own = self.owner.map(|owner| NodeList::of(call, &self.store.node(owner), Word::Columns, None));
         for id in std::mem::take(&mut self.columns) {
-            if call.invoke(keeps, &[self.store.value(id)])?.expect_bool()? {
+            let column = own.as_ref().map_or_else(|| self.store.node(id), |list| list.node(id));
+            if call.invoke(keeps, &[handle(column)])?.expect_bool()? {
                 self.columns.push(id);
             }
         }
@@ -86,14 +88,14 @@ impl Request {
     }
 }
 
-fn columns_of(call: &mut Call, owner: &NodeRef) -> Result<Option<Vec<NodeId>>> {
-    Ok(match owner.kind() {
+fn columns_of(call: &mut Call, owner: &NodeRef) -> Option<Vec<NodeId>> {
+    match owner.kind() {
         kind if kind.is(Kind::TableKeyBase) || kind == Kind::TableIndex => Some(owner.read(|key| key.key_columns().map(Node::id).collect())),
         kind if kind.is(Kind::Table) || kind.is(Kind::FileFormat) || kind == Kind::OfflineSchemaItem => {
-            Some(NodeList::of(call, owner, Word::Columns, None)?.with_ids(<[_]>::to_vec))
+            Some(NodeList::of(call, owner, Word::Columns, None).with_ids(<[_]>::to_vec))
         }
         _ => None,
-    })
+    }
 }
 
 pub(super) fn create(_: &mut Call, arguments: &[Value]) -> Result {

@@ -28,7 +28,7 @@ pub(super) fn has_tag(_: &mut Call, arguments: &[Value]) -> Result {
 
 pub(super) fn set_tag(call: &mut Call, arguments: &[Value]) -> Result {
     let (node, tag, text) = (NodeRef::of(&arguments[0])?, arguments[1].expect_text()?, arguments[2].to_text()?);
-    let present = node.read(|node| node.items(Word::Annotations).find(|note| note.get(Word::Tag) == Some(&tag)).map(|note| note.id()));
+    let present = node.read(|node| node.item(Word::Annotations, &tag).map(|note| note.id()));
     node.store.edit(call, |editor| {
         let note = present.map_or_else(|| editor.add(node.id, &[Word::Annotations, Word::Annotation]), Ok)?;
         editor.set(note, Word::Tag, Some(&tag))?;

@@ -3,7 +3,7 @@
 use std::cell::{Ref, RefCell, RefMut};
 use std::rc::Rc;
 
-use bscript_model::{Editor, Model, NodeId, Word};
+use bscript_model::{Editor, Kind, Model, NodeId, Word};
 use bscript_source::{Origin, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -90,7 +90,17 @@ impl Store {
 
     #[inline]
     pub fn value(&self, id: NodeId) -> Value {
-        handle(NodeRef { store: self.clone(), id })
+        handle(self.node(id))
+    }
+
+    #[inline]
+    pub fn node(&self, id: NodeId) -> NodeRef {
+        NodeRef { store: self.clone(), id, clone: None }
+    }
+
+    /// A new node that belongs to nothing yet.
+    pub fn create(&self, call: &Call, kind: Kind) -> Result<NodeRef> {
+        Ok(self.node(self.edit(call, |editor| Ok(editor.create(kind)?))?))
     }
 
     pub fn value_or_unit(&self, node: Option<bscript_model::Node>) -> Value {
