@@ -173,7 +173,13 @@ impl Editor<'_> {
         self.link_as(id, def.name, target, &text)
     }
 
-    pub(crate) fn link_as(&mut self, id: NodeId, name: Word, target: NodeId, text: &str) -> Result<(), Fault> {
+    pub(crate) fn link_as(
+        &mut self,
+        id: NodeId,
+        name: Word,
+        target: NodeId,
+        text: &str,
+    ) -> Result<(), Fault> {
         self.set(id, name, Some(text))?;
         self.model.links.insert((id, name), target);
         Ok(())

@@ -25,7 +25,6 @@ const CUSTOM_TYPES: [&str; 7] = [
     "image",
     "rowversion",
     "timestamp",
-    
 ];
 
 type Tables<'t> = FxHashMap<(&'t str, &'t str), (NodeId, &'t metadata::Table)>;
@@ -63,7 +62,9 @@ impl Editor<'_> {
                 // Once printed, the table belongs to the one declared schema of that name, if its
                 // own database is not declared.
                 let root = self.node(NodeId::ROOT);
-                if root.item(Word::Databases, database).is_none() && root.find(Kind::Schema, &table.schema).is_ok() {
+                if root.item(Word::Databases, database).is_none()
+                    && root.find(Kind::Schema, &table.schema).is_ok()
+                {
                     self.link_as(node, Word::SchemaName, schema, &table.schema)?;
                 }
             }
@@ -80,7 +81,13 @@ impl Editor<'_> {
                     is_sql_server,
                 )?);
             }
-            for index in table.indexes.iter().filter(|index| is_sql_server || index.filter.is_none()) { self.import_index(node, index)?; }
+            for index in table
+                .indexes
+                .iter()
+                .filter(|index| is_sql_server || index.filter.is_none())
+            {
+                self.import_index(node, index)?;
+            }
             for check in table.checks.iter().filter(|_| is_sql_server) {
                 let constraint =
                     self.add(node, &[Word::CheckConstraints, Word::CheckConstraint])?;
@@ -108,9 +115,7 @@ impl Editor<'_> {
         name: Word,
         value: Option<impl ToString>,
     ) -> Result<(), Fault> {
-        value.map_or(Ok(()), |value| {
-            self.set(id, name, Some(&value.to_string()))
-        })
+        value.map_or(Ok(()), |value| self.set(id, name, Some(&value.to_string())))
     }
 
     fn set_flag(&mut self, id: NodeId, name: Word, flag: bool) -> Result<(), Fault> {
@@ -192,9 +197,16 @@ impl Editor<'_> {
             Word::IdentityIncrement,
             column.identity.map(|identity| identity.increment),
         )?;
-        let default = column.default.as_deref().filter(|sql| is_sql_server || is_constant(sql));
-self.set_given(node, Word::Default, default)?;
-        self.set_given(node, Word::Computed, column.computed.as_deref().filter(|_| is_sql_server))?;
+        let default = column
+            .default
+            .as_deref()
+            .filter(|sql| is_sql_server || is_constant(sql));
+        self.set_given(node, Word::Default, default)?;
+        self.set_given(
+            node,
+            Word::Computed,
+            column.computed.as_deref().filter(|_| is_sql_server),
+        )?;
         let Some((key, target, name, is_sole_key)) = reference else {
             return Ok(None);
         };
@@ -245,7 +257,10 @@ self.set_given(node, Word::Default, default)?;
 
 /// Whether SQL is a plain number or string, which means the same in every database.
 fn is_constant(sql: &str) -> bool {
-    match sql.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\'')) {
+    match sql
+        .strip_prefix('\'')
+        .and_then(|rest| rest.strip_suffix('\''))
+    {
         Some(inside) => !inside.replace("''", "").contains('\''),
         None => sql.parse().is_ok_and(f64::is_finite),
     }

@@ -106,7 +106,9 @@ impl<'a> Node<'a> {
 
     /// An attribute's value or default. A value of an enumeration comes in its usual spelling.
     pub fn text(self, name: Word) -> &'a str {
-        self.kind().attribute(name).map_or("", |def| self.text_of(def))
+        self.kind()
+            .attribute(name)
+            .map_or("", |def| self.text_of(def))
     }
 
     /// The same for a caller that has already looked up the definition.

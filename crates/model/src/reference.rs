@@ -162,8 +162,13 @@ impl<'a> Node<'a> {
                 search.list(list, text);
             }
             return search.result().or_else(|error| {
-                let database = text.strip_suffix(DEFAULT_SCHEMA).and_then(|text| text.strip_suffix('.'));
-                let database = self.find(Kind::Database, database.filter(|_| kind == Kind::Schema).ok_or(error)?)?;
+                let database = text
+                    .strip_suffix(DEFAULT_SCHEMA)
+                    .and_then(|text| text.strip_suffix('.'));
+                let database = self.find(
+                    Kind::Database,
+                    database.filter(|_| kind == Kind::Schema).ok_or(error)?,
+                )?;
                 let schema = self.model.default_schemas.get(&database.id).ok_or(error)?;
                 Ok(self.model.node(*schema))
             });
@@ -210,7 +215,7 @@ impl<'a> Node<'a> {
                 let mut projects: Vec<_> = root.items(Word::Projects).collect();
                 if projects.len() > 1 {
                     let name = package.map_or("", Self::name);
-let lists = |project: &Self| project.item(Word::Packages, name).is_some();
+                    let lists = |project: &Self| project.item(Word::Packages, name).is_some();
                     projects.sort_by_cached_key(|project| !lists(project));
                 }
                 projects

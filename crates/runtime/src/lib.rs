@@ -10,6 +10,7 @@ mod error;
 mod function;
 mod library;
 mod markup;
+pub mod nodes;
 mod object;
 mod output;
 mod plan;

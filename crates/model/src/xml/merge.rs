@@ -31,8 +31,13 @@ impl Model {
     }
 
     pub(super) fn add_default_schemas(&mut self, document: NodeId) -> Result<(), Fault> {
-        let databases = self.node(document).items(Word::Databases).filter(|item| item.kind() == Kind::Database);
-        let databases: Vec<_> = databases.filter_map(|item| Some((item.id(), item.origin()?))).collect();
+        let databases = self
+            .node(document)
+            .items(Word::Databases)
+            .filter(|item| item.kind() == Kind::Database);
+        let databases: Vec<_> = databases
+            .filter_map(|item| Some((item.id(), item.origin()?)))
+            .collect();
         for (database, origin) in databases {
             let mut editor = self.edit(origin);
             let schema = editor.create(Kind::Schema)?;

@@ -20,4 +20,5 @@ pub static TABLES: &[(&str, &[Function])] = &[
     ("Lists", lists::FUNCTIONS),
     ("Regular expressions", patterns::FUNCTIONS),
     ("Dates and GUIDs", dates::FUNCTIONS),
+    ("Nodes", crate::nodes::FUNCTIONS),
 ];

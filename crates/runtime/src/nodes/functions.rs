@@ -6,51 +6,134 @@ use bscript_source::{Code, Fault};
 use super::list::NodeList;
 use super::node::NodeRef;
 use super::world::World;
-use super::{import, sql, tags};
+use super::{sql, tags};
 use crate::{Call, Function, Markup, Result, Value, ValueExt, handle};
 
 /// The functions that make and read nodes.
 pub static FUNCTIONS: &[Function] = &[
-    Function::new(&["__root"], "", "The model so far.", |call, _| Ok(World::of(call).store.value(NodeId::ROOT))),
-    Function::new(&["node"], "element, properties?", "A new node, such as `node(\"Table\", #{ name: \"Bin\" })`, which belongs to nothing yet.", new_node),
-    Function::new(&["schema"], "connection, options?", "The database's tables and views, as table nodes. Options: `schemas` and `tables`, each a name, a pattern or a list.", import::schema),
-    Function::new(&["copy", "Clone"], "node", "A copy of the node and all that is in it.", copy),
-    Function::new(&["biml", "GetBiml", "EmitAllXml"], "nodes", "The XML of a node, or of each in a list, without attributes that are at their default.", biml),
-    Function::new(&["descendants", "AllDefinedSuccessors"], "node", "Every node inside it, in document order.", descendants),
-    Function::new(&["tag", "GetTag"], "node, tag, ignore_case?", "The text of its annotation with this tag, or `\"\"`.", tags::tag),
-    Function::new(&["has_tag", "HasTag"], "node, tag", "Whether it has an annotation with this tag.", tags::has_tag),
-    Function::new(&["set_tag"], "node, tag, text", "Adds or changes the annotation with this tag.", tags::set_tag),
-    Function::new(&["add_annotation", "AddAnnotation"], "node, type, text, tag?", "Adds an annotation of a type, such as `Description`.", tags::add_annotation),
-    Function::new(&["to_table_column", "ToAstTableColumn"], "column", "A new table column with the name and type of a flat file's column.", to_table_column),
-    Function::new(&["create_sql", "GetTableSql", "GetDropAndCreateDdl"], "node", "The DDL of a table, view, index, schema or database. A table or view is dropped first.", sql::create),
-    Function::new(&["column_list", "GetColumnList"], "table, ...options", "`[A], [B]`. Options: a filter; an alias; the two quotes.", sql::column_list),
-    Function::new(&["assignment_list", "GetColumnAssignmentList"], "table, ...options", "`[l].[A] = [r].[A], ...`. Options: a filter; two aliases; the two quotes.", sql::assignment_list),
+    Function::new(&["__root"], "", "The model so far.", |call, _| {
+        Ok(World::of(call).store.value(NodeId::ROOT))
+    }),
     Function::new(
-        &["comparison_list", "GetColumnComparisonList", "GetColumnCompareList"],
+        &["node"],
+        "element, properties?",
+        "A new node, such as `node(\"Table\", #{ name: \"Bin\" })`, which belongs to nothing yet.",
+        new_node,
+    ),
+    Function::new(
+        &["copy", "Clone"],
+        "node",
+        "A copy of the node and all that is in it.",
+        copy,
+    ),
+    Function::new(
+        &["biml", "GetBiml", "EmitAllXml"],
+        "nodes",
+        "The XML of a node, or of each in a list, without attributes that are at their default.",
+        biml,
+    ),
+    Function::new(
+        &["descendants", "AllDefinedSuccessors"],
+        "node",
+        "Every node inside it, in document order.",
+        descendants,
+    ),
+    Function::new(
+        &["tag", "GetTag"],
+        "node, tag, ignore_case?",
+        "The text of its annotation with this tag, or `\"\"`.",
+        tags::tag,
+    ),
+    Function::new(
+        &["has_tag", "HasTag"],
+        "node, tag",
+        "Whether it has an annotation with this tag.",
+        tags::has_tag,
+    ),
+    Function::new(
+        &["set_tag"],
+        "node, tag, text",
+        "Adds or changes the annotation with this tag.",
+        tags::set_tag,
+    ),
+    Function::new(
+        &["add_annotation", "AddAnnotation"],
+        "node, type, text, tag?",
+        "Adds an annotation of a type, such as `Description`.",
+        tags::add_annotation,
+    ),
+    Function::new(
+        &["to_table_column", "ToAstTableColumn"],
+        "column",
+        "A new table column with the name and type of a flat file's column.",
+        to_table_column,
+    ),
+    Function::new(
+        &["create_sql", "GetTableSql", "GetDropAndCreateDdl"],
+        "node",
+        "The DDL of a table, view, index, schema or database. A table or view is dropped first.",
+        sql::create,
+    ),
+    Function::new(
+        &["column_list", "GetColumnList"],
+        "table, ...options",
+        "`[A], [B]`. Options: a filter; an alias; the two quotes.",
+        sql::column_list,
+    ),
+    Function::new(
+        &["assignment_list", "GetColumnAssignmentList"],
+        "table, ...options",
+        "`[l].[A] = [r].[A], ...`. Options: a filter; two aliases; the two quotes.",
+        sql::assignment_list,
+    ),
+    Function::new(
+        &[
+            "comparison_list",
+            "GetColumnComparisonList",
+            "GetColumnCompareList",
+        ],
         "table, ...options",
         "`[l].[A] = [r].[A] AND ...`. Options: a filter; an operator; two aliases; the two quotes; `\"OR\"`; `true` to compare NULLs too.",
         sql::comparison_list,
     ),
-    Function::new(&["select_sql", "GetSelectSql"], "table, filter?", "A `SELECT` of its columns.", sql::select),
-    Function::new(&["insert_sql", "GetInsertSql"], "table, source?, filter?", "An `INSERT` from a source table, or else from `?` parameters.", sql::insert),
-    Function::new(&["update_sql", "GetUpdateSql"], "table, filter?", "An `UPDATE` of one row by its key, from `?` parameters.", sql::update),
-    Function::new(&["delete_sql", "GetDeleteSql"], "table", "A `DELETE` of one row by its key, from `?` parameters.", sql::delete),
-    Function::new(&["merge_sql", "GetMergeSql"], "table, source, filter?", "A `MERGE` that updates rows by their key and inserts the others.", sql::merge),
-    Function::new(&["sql_name"], "name", "A name in brackets, with any `]` in it doubled.", |_, arguments| {
-        Ok(bscript_model::sql::bracket(&arguments[0].to_text()?).into())
-    }),
-    Function::new(&["sql_text"], "text", "A SQL string literal, with any `'` in it doubled.", |_, arguments| {
-        Ok(bscript_model::sql::literal(&arguments[0].to_text()?).into())
-    }),
-    Function::new(&["ssis_safe", "MakeSsisSafe"], "name", "A name with `_` for each of `/ \\ : [ ] . =`.", |_, arguments| {
-        Ok(bscript_model::ssis_safe(&arguments[0].to_text()?).into())
-    }),
+    Function::new(
+        &["select_sql", "GetSelectSql"],
+        "table, filter?",
+        "A `SELECT` of its columns.",
+        sql::select,
+    ),
+    Function::new(
+        &["insert_sql", "GetInsertSql"],
+        "table, source?, filter?",
+        "An `INSERT` from a source table, or else from `?` parameters.",
+        sql::insert,
+    ),
+    Function::new(
+        &["update_sql", "GetUpdateSql"],
+        "table, filter?",
+        "An `UPDATE` of one row by its key, from `?` parameters.",
+        sql::update,
+    ),
+    Function::new(
+        &["delete_sql", "GetDeleteSql"],
+        "table",
+        "A `DELETE` of one row by its key, from `?` parameters.",
+        sql::delete,
+    ),
+    Function::new(
+        &["merge_sql", "GetMergeSql"],
+        "table, source, filter?",
+        "A `MERGE` that updates rows by their key and inserts the others.",
+        sql::merge,
+    ),
 ];
 
 /// `new AstTableNode(parent)`; `None` if no node has that type. As in Biml, naming a parent does
 /// not add the node to it.
 pub fn construct(call: &mut Call, class_name: &str, _parent: &[Value]) -> Result<Option<Value>> {
-    Kind::from_type_name(class_name).map(|kind| Ok(handle(create(call, kind)?))).transpose()
+    Kind::from_type_name(class_name)
+        .map(|kind| Ok(handle(create(call, kind)?)))
+        .transpose()
 }
 
 fn create(call: &Call, kind: Kind) -> Result<NodeRef> {
@@ -60,17 +143,34 @@ fn create(call: &Call, kind: Kind) -> Result<NodeRef> {
 /// An element that several kinds share means the one declared first; the kind's own name gives another.
 fn new_node(call: &mut Call, arguments: &[Value]) -> Result {
     let name = arguments[0].expect_text()?;
-    let by_element = || Word::find(&name)?.kinds().iter().copied().find(|kind| !kind.is_list());
+    let by_element = || {
+        Word::find(&name)?
+            .kinds()
+            .iter()
+            .copied()
+            .find(|kind| !kind.is_list())
+    };
     let kind = match name.as_str() {
         "Column" => Some(Kind::TableColumn),
-        name => Kind::all().find(|kind| kind.name() == name && !kind.is_list() && kind.element().is_some()).or_else(by_element),
+        name => Kind::all()
+            .find(|kind| kind.name() == name && !kind.is_list() && kind.element().is_some())
+            .or_else(by_element),
     };
     let kind = kind.ok_or_else(|| {
-        let names = Kind::all().filter(|kind| !kind.is_list()).filter_map(Kind::element).map(Word::as_str);
-        Fault::new(Code::UnknownElement, format!("there is no node called `{name}`")).suggest(&name, names)
+        let names = Kind::all()
+            .filter(|kind| !kind.is_list())
+            .filter_map(Kind::element)
+            .map(Word::as_str);
+        Fault::new(
+            Code::UnknownElement,
+            format!("there is no node called `{name}`"),
+        )
+        .suggest(&name, names)
     })?;
     let node = create(call, kind)?;
-    arguments[1..].iter().try_for_each(|content| node.fill(call, content))?;
+    arguments[1..]
+        .iter()
+        .try_for_each(|content| node.fill(call, content))?;
     Ok(handle(node))
 }
 
@@ -97,13 +197,21 @@ pub(super) fn biml(call: &mut Call, arguments: &[Value]) -> Result {
         note_whole_read(call, &node);
         Ok(node.read(|node| node.biml()))
     });
-    Ok(handle(Markup::raw(xml.collect::<Result<Vec<_>>>()?.join("\n"))))
+    Ok(handle(Markup::raw(
+        xml.collect::<Result<Vec<_>>>()?.join("\n"),
+    )))
 }
 
 fn descendants(call: &mut Call, arguments: &[Value]) -> Result {
     let node = NodeRef::of(&arguments[0])?;
     note_whole_read(call, &node);
-    let ids = node.read(|node| node.descendants().skip(1).filter(|inner| inner.is(Kind::Node)).map(Node::id).collect());
+    let ids = node.read(|node| {
+        node.descendants()
+            .skip(1)
+            .filter(|inner| inner.is(Kind::Node))
+            .map(Node::id)
+            .collect()
+    });
     Ok(handle(NodeList::loose(&node.store, ids)))
 }
 
@@ -113,9 +221,18 @@ fn to_table_column(call: &mut Call, arguments: &[Value]) -> Result {
         return Err(arguments[0].mismatch("a column"));
     }
     let column = create(call, Kind::TableColumn)?;
-    for name in [Word::Name, Word::DataType, Word::Length, Word::Precision, Word::Scale, Word::CodePage] {
+    for name in [
+        Word::Name,
+        Word::DataType,
+        Word::Length,
+        Word::Precision,
+        Word::Scale,
+        Word::CodePage,
+    ] {
         let value = source.read(|source| source.get(name).map(str::to_owned));
-        column.store.edit(call, |editor| Ok(editor.set(column.id, name, value.as_deref())?))?;
+        column.store.edit(call, |editor| {
+            Ok(editor.set(column.id, name, value.as_deref())?)
+        })?;
     }
     Ok(handle(column))
 }

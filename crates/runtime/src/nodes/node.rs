@@ -26,9 +26,13 @@ pub fn class_name(value: &Value) -> Option<String> {
 
 /// Whether the value is a node of the type that C# knows by this name, or of one derived from it.
 pub fn is_a(value: &Value, class_name: &str) -> bool {
-    let name = class_name.strip_prefix("Ast").and_then(|name| name.strip_suffix("Node"));
+    let name = class_name
+        .strip_prefix("Ast")
+        .and_then(|name| name.strip_suffix("Node"));
     let node = value.downcast::<NodeRef>().zip(name);
-    node.is_some_and(|(node, name)| name.is_empty() || node.kind().lineage().iter().any(|kind| kind.name() == name))
+    node.is_some_and(|(node, name)| {
+        name.is_empty() || node.kind().lineage().iter().any(|kind| kind.name() == name)
+    })
 }
 
 /// What equal nodes have in common, for hashing.
@@ -58,15 +62,20 @@ impl NodeRef {
 
     /// The table that a column, which this stands for, was reached through.
     pub fn table<'a>(&self, column: Node<'a>) -> Option<Node<'a>> {
-        self.clone.map(|clone| column.model().node(clone)).or_else(|| column.parent())
+        self.clone
+            .map(|clone| column.model().node(clone))
+            .or_else(|| column.parent())
     }
 
     pub fn refuse_if_cloned(&self) -> Result<()> {
         match self.clone {
             None => Ok(()),
-            Some(_) => Err(Fault::new(Code::Unsupported, "what a `CloneTable` copies cannot be changed in the clone")
-                .hint("change the original table, or start from its `copy()`")
-                .into()),
+            Some(_) => Err(Fault::new(
+                Code::Unsupported,
+                "what a `CloneTable` copies cannot be changed in the clone",
+            )
+            .hint("change the original table, or start from its `copy()`")
+            .into()),
         }
     }
 
@@ -80,7 +89,9 @@ impl NodeRef {
         for (step, &name) in path.iter().enumerate() {
             match node.reference(name) {
                 Some(target) => node = target,
-                None if node.get(name).is_some_and(|text| !text.is_empty()) && node.resolve(name).is_err() => {
+                None if node.get(name).is_some_and(|text| !text.is_empty())
+                    && node.resolve(name).is_err() =>
+                {
                     warn_unresolved(call, node, name);
                     return Value::UNIT;
                 }
@@ -92,8 +103,14 @@ impl NodeRef {
     }
 
     fn set_attribute(&self, call: &mut Call, def: &AttributeDef, value: &Value) -> Result<()> {
-        let target = value.downcast::<NodeRef>().filter(|_| matches!(def.value, ValueType::Reference(_)));
-        let text = if value.is_unit() || target.is_some() { None } else { Some(value.to_text()?) };
+        let target = value
+            .downcast::<NodeRef>()
+            .filter(|_| matches!(def.value, ValueType::Reference(_)));
+        let text = if value.is_unit() || target.is_some() {
+            None
+        } else {
+            Some(value.to_text()?)
+        };
         self.store.edit(call, |editor| {
             Ok(match target {
                 Some(target) => editor.link(self.id, def.name, target.id),
@@ -103,10 +120,19 @@ impl NodeRef {
     }
 
     /// Sets the child that is `def`, or else one of the choice `name`.
-    fn set_child(&self, call: &mut Call, name: Word, def: Option<&ChildDef>, value: &Value) -> Result<()> {
-        let present = self.read(|node| node.child(name).or_else(|| node.choice(name)).map(Node::id));
+    fn set_child(
+        &self,
+        call: &mut Call,
+        name: Word,
+        def: Option<&ChildDef>,
+        value: &Value,
+    ) -> Result<()> {
+        let present =
+            self.read(|node| node.child(name).or_else(|| node.choice(name)).map(Node::id));
         if value.is_unit() {
-            return self.store.edit(call, |editor| Ok(present.map_or((), |child| editor.remove(child))));
+            return self.store.edit(call, |editor| {
+                Ok(present.map_or((), |child| editor.remove(child)))
+            });
         }
         let child = match (value.downcast::<NodeRef>(), def) {
             (Some(node), _) => node.id,
@@ -118,7 +144,9 @@ impl NodeRef {
             (None, None) => return Err(value.mismatch("a node")),
         };
         if Some(child) != present {
-            self.store.edit(call, |editor| Ok(editor.insert(self.id, None, Some(name), child)?))?;
+            self.store.edit(call, |editor| {
+                Ok(editor.insert(self.id, None, Some(name), child)?)
+            })?;
         }
         Ok(())
     }
@@ -134,7 +162,9 @@ impl NodeRef {
         for (key, value) in entries {
             if !self.set(call, &Name::new(key.as_str()), value)? {
                 let message = format!("`{}` has no property `{key}` to set", self.type_name());
-                return Err(Fault::new(Code::UnknownMember, message).suggest(&key, self.member_names()).into());
+                return Err(Fault::new(Code::UnknownMember, message)
+                    .suggest(&key, self.member_names())
+                    .into());
             }
         }
         Ok(())
@@ -142,18 +172,24 @@ impl NodeRef {
 
     fn set_value(&self, call: &mut Call, value: &Value) -> Result<()> {
         let text = value.to_text()?;
-        self.store.edit(call, |editor| Ok(editor.set_value(self.id, &text)?))
+        self.store
+            .edit(call, |editor| Ok(editor.set_value(self.id, &text)?))
     }
 
     fn property(&self, call: &mut Call, property: &Property, for_csharp: bool) -> Result {
         let store = &self.store;
         Ok(match property.access {
-            Access::Attribute(def) if def.name == Word::IsNullable && self.clone.is_some() => {
-                self.read(|column| self.table(column).is_some_and(|table| table.allows_null(column))).into()
-            }
+            Access::Attribute(def) if def.name == Word::IsNullable && self.clone.is_some() => self
+                .read(|column| {
+                    self.table(column)
+                        .is_some_and(|table| table.allows_null(column))
+                })
+                .into(),
             Access::Attribute(def) => self.read(|node| attribute(node, def, for_csharp)),
             Access::Reference(def) => self.follow(call, &[def.name]),
-            Access::Child(def) if def.kind == Kind::Text => self.read(|node| text(node.child(def.name).map(Node::value), for_csharp)),
+            Access::Child(def) if def.kind == Kind::Text => {
+                self.read(|node| text(node.child(def.name).map(Node::value), for_csharp))
+            }
             Access::Child(def) => self.read(|node| store.value_or_unit(node.child(def.name))),
             Access::Choice(group) => self.read(|node| store.value_or_unit(node.choice(group))),
             Access::List(list) => handle(NodeList::of(call, self, list, None)),
@@ -174,7 +210,10 @@ fn warn_unresolved(call: &mut Call, node: Node, name: Word) {
     if let Some(origin) = node.origin_of(name)
         && world.warned.borrow_mut().insert(origin.span)
     {
-        let warning = node.unresolved(name, true).at(origin).severity(Severity::Warning);
+        let warning = node
+            .unresolved(name, true)
+            .at(origin)
+            .severity(Severity::Warning);
         call.report_diagnostic(warning.label(call.origin().span, "so this gives nothing"));
     }
 }
@@ -190,7 +229,12 @@ fn text(text: Option<&str>, for_csharp: bool) -> Value {
 #[inline]
 fn giver<'a>(node: Node<'a>, def: &AttributeDef) -> Node<'a> {
     match def.name {
-        Word::DataType | Word::Length | Word::Precision | Word::Scale | Word::CodePage | Word::CustomType => node.type_source(),
+        Word::DataType
+        | Word::Length
+        | Word::Precision
+        | Word::Scale
+        | Word::CodePage
+        | Word::CustomType => node.type_source(),
         _ => node,
     }
 }
@@ -198,7 +242,10 @@ fn giver<'a>(node: Node<'a>, def: &AttributeDef) -> Node<'a> {
 fn attribute(node: Node, def: &'static AttributeDef, for_csharp: bool) -> Value {
     let node = giver(node, def);
     let typed = |type_name, text: &str| match for_csharp {
-        true => handle(Typed { type_name, text: text.into() }),
+        true => handle(Typed {
+            type_name,
+            text: text.into(),
+        }),
         false => text.into(),
     };
     match def.value {
@@ -211,9 +258,13 @@ fn attribute(node: Node, def: &'static AttributeDef, for_csharp: bool) -> Value 
             let id = uuid::Uuid::parse_str(node.text_of(def).trim()).unwrap_or_default();
             typed("Guid", &id.to_string())
         }
-        ValueType::Reference(_) | ValueType::Output(_) => text(node.reference_text(def.name).as_deref(), for_csharp),
+        ValueType::Reference(_) | ValueType::Output(_) => {
+            text(node.reference_text(def.name).as_deref(), for_csharp)
+        }
         ValueType::Text | ValueType::Enumeration(_) | ValueType::Guid => {
-            let is_set = node.declared(def).is_some() || !def.default.is_empty() || def.name == Word::LogicalDisplayFolder;
+            let is_set = node.declared(def).is_some()
+                || !def.default.is_empty()
+                || def.name == Word::LogicalDisplayFolder;
             text(is_set.then(|| node.text_of(def)), for_csharp)
         }
     }
@@ -244,13 +295,17 @@ impl Object for NodeRef {
     }
 
     fn get(&self, call: &mut Call, name: &Name) -> Result<Option<Value>> {
-        properties::find(self.kind(), name).map(|(property, for_csharp)| self.property(call, property, for_csharp)).transpose()
+        properties::find(self.kind(), name)
+            .map(|(property, for_csharp)| self.property(call, property, for_csharp))
+            .transpose()
     }
 
     fn lend_text(&self, name: &Name, take: &mut dyn FnMut(&str)) -> bool {
         self.read(|node| {
             match properties::find(node.kind(), name).map(|(property, _)| property.access) {
-                Some(Access::Attribute(def)) if matches!(def.value, ValueType::Text | ValueType::Enumeration(_)) => {
+                Some(Access::Attribute(def))
+                    if matches!(def.value, ValueType::Text | ValueType::Enumeration(_)) =>
+                {
                     take(giver(node, def).text_of(def));
                 }
                 Some(Access::Value) => take(node.value()),
@@ -266,15 +321,19 @@ impl Object for NodeRef {
         };
         self.refuse_if_cloned()?;
         match property.access {
-            Access::Attribute(def) | Access::Reference(def) => self.set_attribute(call, def, &value)?,
+            Access::Attribute(def) | Access::Reference(def) => {
+                self.set_attribute(call, def, &value)?
+            }
             Access::Child(def) => self.set_child(call, def.name, Some(def), &value)?,
             Access::Choice(group) => self.set_child(call, group, None, &value)?,
             Access::List(list) => NodeList::of(call, self, list, None).replace(call, &value)?,
             Access::Value => self.set_value(call, &value)?,
-            Access::Derived(derived) => match derived.sets.and_then(|name| self.kind().attribute(name)) {
-                Some(def) => self.set_attribute(call, def, &value)?,
-                None => return Ok(derived.is_inert()),
-            },
+            Access::Derived(derived) => {
+                match derived.sets.and_then(|name| self.kind().attribute(name)) {
+                    Some(def) => self.set_attribute(call, def, &value)?,
+                    None => return Ok(derived.is_inert()),
+                }
+            }
             Access::View(_) => return Ok(false),
         }
         Ok(true)
@@ -282,7 +341,10 @@ impl Object for NodeRef {
 
     fn member_names(&self) -> Vec<String> {
         let properties = properties::properties(self.kind());
-        properties.iter().flat_map(|property| [property.snake_name.clone(), property.name.clone()]).collect()
+        properties
+            .iter()
+            .flat_map(|property| [property.snake_name.clone(), property.name.clone()])
+            .collect()
     }
 
     fn methods(&self) -> &'static [Function] {
@@ -298,6 +360,10 @@ impl Object for NodeRef {
     }
 
     fn equals(&self, other: &dyn Object) -> Option<bool> {
-        Some(other.downcast_ref::<NodeRef>().is_some_and(|other| other.id == self.id))
+        Some(
+            other
+                .downcast_ref::<NodeRef>()
+                .is_some_and(|other| other.id == self.id),
+        )
     }
 }

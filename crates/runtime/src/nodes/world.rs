@@ -59,11 +59,20 @@ impl World {
     }
 
     /// Notes a read, and says whether it is the first of that list.
-    pub(super) fn note_read(&self, call: &Call, list: Word, is_empty: impl FnOnce() -> bool) -> bool {
+    pub(super) fn note_read(
+        &self,
+        call: &Call,
+        list: Word,
+        is_empty: impl FnOnce() -> bool,
+    ) -> bool {
         let mut reads = self.reads.borrow_mut();
         let is_first = reads.iter().all(|read| read.list != list);
         if is_first {
-            reads.push(Read { list, origin: call.origin(), was_empty: is_empty() });
+            reads.push(Read {
+                list,
+                origin: call.origin(),
+                was_empty: is_empty(),
+            });
         }
         is_first
     }
@@ -95,7 +104,11 @@ impl Store {
 
     #[inline]
     pub fn node(&self, id: NodeId) -> NodeRef {
-        NodeRef { store: self.clone(), id, clone: None }
+        NodeRef {
+            store: self.clone(),
+            id,
+            clone: None,
+        }
     }
 
     /// A new node that belongs to nothing yet.
