@@ -176,7 +176,7 @@ impl<'a> Element<'a> {
         let mut annotations = self.node.items(Word::Annotations);
         annotations
             .find(|note| note.text(Word::AnnotationType) == "Description")
-            .map(Node::value)
+            .map(|note| note.value().trim())
     }
 
     /// Its text, which must be XML that can pass into a package as it is.

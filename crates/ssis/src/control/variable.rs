@@ -190,19 +190,17 @@ pub fn write<'a>(
         if let Some(text) = this.expression() {
             cx.check_expression(element, None, element, expression::parse(text));
         }
-        // The designer's two "automatic" codes leave strings out of a dump, as they may be secret.
-        let in_dump = match element.text("IncludeInDebugDump") {
-            "Include" => "-1",
-            "Exclude" => "0",
-            _ if data_type.name == "String" => "2345",
-            _ => "6789",
+        // Real packages have only these two codes. Strings stay out of a dump, as they may be secret.
+        let is_in_dump = match element.text("IncludeInDebugDump") {
+            "Automatic" => data_type.name != "String",
+            chosen => chosen == "Include",
         };
         xml.open("DTS:Variable")
             .attr("DTS:CreationName", "")
             .attr_opt("DTS:Description", element.description())
             .attr("DTS:DTSID", variable.id)
             .attr_opt("DTS:Expression", this.expression())
-            .attr("DTS:IncludeInDebugDump", in_dump)
+            .attr("DTS:IncludeInDebugDump", if is_in_dump { 6789 } else { 2345 })
             .attr("DTS:Namespace", element.text("Namespace"))
             .attr("DTS:ObjectName", element.name());
         setting::write(cx, element, SETTINGS, xml);
