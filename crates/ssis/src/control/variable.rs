@@ -122,7 +122,7 @@ fn read<'a>(cx: &Context<'a>, container: Executable, element: Element<'a>) -> Op
     })
 }
 
-/// The computed variables, each after those that it reads. One that reads itself is an error.
+/// The computed variables, each after those that it reads.
 fn evaluation_order<'a>(cx: &Context<'a>, declared: &[Declared<'a>]) -> Vec<usize> {
     let computed = || {
         declared
@@ -143,6 +143,8 @@ fn evaluation_order<'a>(cx: &Context<'a>, declared: &[Declared<'a>]) -> Vec<usiz
             .filter_map(|name| cx.find_variable(this.element, name.namespace, name.name));
         edges.extend(read.filter_map(|variable| Some((*positions.get(&variable.id)?, index))));
     }
+    // SSIS lets a variable read itself, and gives it its stored value.
+    edges.retain(|(read, reader)| read != reader);
     match crate::order::sorted(declared.len(), &edges) {
         Ok(order) => order
             .into_iter()

@@ -33,6 +33,8 @@ pub enum Token {
     #[token(":")]
     Colon,
     #[token("=")]
+    // Designer-saved packages have Expression tasks that assign in this way too.
+    #[token(":=")]
     Assign,
     #[token("!", |_| Operator::Not)]
     #[token("~", |_| Operator::Complement)]
