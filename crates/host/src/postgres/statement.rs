@@ -83,6 +83,14 @@ fn is_marked(sql: &str, start: usize, word: &str) -> bool {
     word.starts_with('@') || (sql[..start].ends_with(':') && !sql[..start].ends_with("::"))
 }
 
+/// Whether a read-only transaction suits the statement. One may fill temporary tables, but not
+/// create or drop them, and a procedure is taken on trust.
+pub(super) fn runs_read_only(statement: &str) -> bool {
+    let tokens = tokens(statement, Dialect::Postgres);
+    let needs_more = ["call", "create", "alter", "drop", "truncate", "begin", "start"];
+    !tokens.first().is_some_and(|first| first.is_any(&needs_more)) && !tokens.windows(2).any(|pair| pair[1].is("into") && !pair[0].is("insert"))
+}
+
 /// The statements, without their semicolons.
 pub(super) fn split(sql: &str) -> Vec<&str> {
     let tokens = tokens(sql, Dialect::Postgres);

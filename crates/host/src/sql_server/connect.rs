@@ -23,7 +23,7 @@ pub(super) async fn connect(
 ) -> Result<Client> {
     let mut address = settings.address.clone();
     for _ in 0..=REDIRECTS {
-        match attempt(target, settings, authority, &address).await {
+        match negotiate(target, settings, authority, &address).await {
             Err(Error::Routing { host, port }) => {
                 address = Address::parse(&format!("{host},{port}"))?
             }
@@ -36,12 +36,38 @@ pub(super) async fn connect(
     ))
 }
 
-async fn attempt(
-    target: &Target,
-    settings: &Settings,
-    authority: Option<&[u8]>,
-    address: &Address,
-) -> tiberius::Result<Client> {
+/// Where encryption is optional, a certificate is checked only if the server insists on encryption,
+/// which shows only when the client offers none beyond the login. With nothing to check, it is safer
+/// to offer all. Some servers hang up on one offer and take the other, which is no weaker.
+async fn negotiate(target: &Target, settings: &Settings, authority: Option<&[u8]>, address: &Address) -> tiberius::Result<Client> {
+    let mut encrypts_all = !settings.checks_certificate;
+    let mut is_first = true;
+    loop {
+        let mut config = config(target, settings, address);
+        let socket = TcpStream::connect_named(&config).await?;
+        config.port(socket.peer_addr()?.port());
+        let mut transport = Transport::new(socket);
+        let has_token = matches!(settings.login, AuthMethod::AADToken(_));
+        let level = match settings.encryption {
+            Encryption::Strict => EncryptionLevel::Strict,
+            Encryption::Mandatory => EncryptionLevel::Required,
+            Encryption::Optional => transport.offer(encrypts_all, has_token).await?,
+        };
+        config.encryption(level);
+        let is_declined = matches!(level, EncryptionLevel::Off | EncryptionLevel::NotSupported);
+        match authority {
+            _ if is_declined || !settings.checks_certificate || !is_first && encrypts_all => config.trust_cert(),
+            Some(authority) => config.trust_cert_ca_bundle(authority),
+            None => {}
+        }
+        match Client::connect(config, transport).await {
+            Err(Error::Io { .. } | Error::Tls(_)) if is_declined && is_first => (encrypts_all, is_first) = (!encrypts_all, false),
+            outcome => return outcome,
+        }
+    }
+}
+
+fn config(target: &Target, settings: &Settings, address: &Address) -> Config {
     let mut config = Config::new();
     config.host(&address.host);
     address.port.inspect(|port| config.port(*port));
@@ -61,25 +87,7 @@ async fn attempt(
     config.handshake_timeout(None);
     config.command_timeout(None);
 
-    let socket = TcpStream::connect_named(&config).await?;
-    config.port(socket.peer_addr()?.port());
-    let mut transport = Transport::new(socket);
-    let level = match settings.encryption {
-        Encryption::Strict => EncryptionLevel::Strict,
-        Encryption::Mandatory => EncryptionLevel::Required,
-        Encryption::Optional => {
-            transport
-                .offer_optional_encryption(matches!(settings.login, AuthMethod::AADToken(_)))
-                .await?
-        }
-    };
-    config.encryption(level);
-    match authority {
-        Some(authority) if settings.checks_certificate => config.trust_cert_ca_bundle(authority),
-        _ if !settings.checks_certificate || level == EncryptionLevel::Off => config.trust_cert(),
-        _ => {}
-    }
-    Client::connect(config, transport).await
+    config
 }
 
 fn explain(target: &Target, address: &Address, error: &Error) -> Fault {

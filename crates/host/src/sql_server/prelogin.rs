@@ -14,6 +14,8 @@ use tokio::net::TcpStream;
 use tokio_util::compat::{Compat, TokioAsyncReadCompatExt};
 
 const HEADER_BYTES: usize = 8;
+const RESULT: u8 = 4;
+const PRELOGIN: u8 = 0x12;
 const ENCRYPTION: u8 = 1;
 const TERMINATOR: u8 = 0xFF;
 
@@ -32,16 +34,13 @@ impl Transport {
         }
     }
 
-    /// Offers to encrypt the login only, and gives the level that the server's answer settles on.
-    pub async fn offer_optional_encryption(
-        &mut self,
-        has_token: bool,
-    ) -> io::Result<EncryptionLevel> {
-        self.socket.write_all(&question(has_token)).await?;
+    /// Offers to encrypt everything or only the login, and gives the level that the server settles on.
+    pub async fn offer(&mut self, encrypts_all: bool, has_token: bool) -> io::Result<EncryptionLevel> {
+        self.socket.write_all(&question(encrypts_all, has_token)).await?;
         let mut answer = vec![0; HEADER_BYTES];
         self.socket.read_exact(&mut answer).await?;
         let not_tds = || io::Error::other("what answers there is no SQL Server");
-        if answer[0] != 4 {
+        if !matches!(answer[0], RESULT | PRELOGIN) {
             return Err(not_tds());
         }
         answer.resize(
@@ -73,18 +72,18 @@ impl Transport {
     }
 }
 
-fn question(has_token: bool) -> Vec<u8> {
-    // Version, encryption off, no instance, thread, no MARS, and federated login if there is a token.
+fn question(encrypts_all: bool, has_token: bool) -> Vec<u8> {
+    // Version, encryption, no instance, thread, no MARS, and federated login if there is a token.
     let all: [(u8, &[u8]); 6] = [
         (0, &[11, 0, 0, 0, 0, 0]),
-        (ENCRYPTION, &[0]),
+        (ENCRYPTION, &[encrypts_all.into()]),
         (2, &[0]),
         (3, &[0; 4]),
         (4, &[0]),
         (6, &[1]),
     ];
     let options = &all[..all.len() - usize::from(!has_token)];
-    let mut packet = vec![0x12, 1, 0, 0, 0, 0, 1, 0];
+    let mut packet = vec![PRELOGIN, 1, 0, 0, 0, 0, 1, 0];
     let mut offset = options.len() * 5 + 1;
     for (option, data) in options {
         packet.extend([*option, 0, offset as u8, 0, data.len() as u8]);

@@ -15,7 +15,7 @@ pub(super) const CERTIFICATE_HOST: &[&str] = &["hostnameincertificate"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Encryption {
-    /// The login is encrypted if the server can, and the rest only if the server insists.
+    /// The server's answer decides.
     Optional,
     Mandatory,
     /// TDS 8: TLS comes first, and the certificate is always checked.

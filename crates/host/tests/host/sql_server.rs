@@ -1,4 +1,4 @@
-//! `mock` is Microsoft's mssql-mock-tds and `iridium` a small T-SQL engine. Neither is SQL Server:
+//! The mock is Microsoft's mssql-mock-tds, and Iridium a small T-SQL engine. Neither is SQL Server:
 //! `real` runs against the one whose connection string is in `BSCRIPT_TEST_SQL_SERVER`.
 
 use bscript_metadata::{NameFilter, Parameter, Query, SchemaFilter};
@@ -7,9 +7,9 @@ use bscript_source::Code;
 use crate::failures::cut_after;
 use crate::{ask, connection, host, outline, run, setting, with_values};
 
-fn mock(name: &str, rest: &str) -> bscript_metadata::Result<String> {
-    let port = setting(&format!("MOCK_{name}"));
-    ask(&host(), &format!("Server=tcp:localhost,{port};UID=u;PWD=p;Connect Timeout=5;{rest}"), "SELECT 1")
+fn reach(name: &str, rest: &str) -> bscript_metadata::Result<String> {
+    let port = setting(name);
+    ask(&host(), &format!("Server=tcp:localhost,{port};UID=loader;PWD=Sesame-4-tests;Connect Timeout=5;{rest}"), "SELECT 1")
 }
 
 fn iridium() -> String {
@@ -18,26 +18,26 @@ fn iridium() -> String {
 
 #[test]
 #[ignore = "needs a server"]
-fn mock_servers_are_reached_as_safely_as_the_string_asks() {
+fn servers_are_reached_as_safely_as_the_string_asks() {
     let trusted = format!("Server Certificate={}", setting("AUTHORITY"));
     for (server, rest) in [
-        ("PLAIN", String::new()),
-        ("REDIRECT", String::new()),
-        ("TLS", String::new()),
-        ("TLS", "Encrypt=True;TrustServerCertificate=True".to_owned()),
-        ("TLS", format!("Provider=MSOLEDBSQL19;{trusted}")),
-        ("TLS", format!("Access Token=e30.e30.x;{trusted}")),
-        ("STRICT", format!("Encrypt=Strict;{trusted}")),
+        ("MOCK_PLAIN", String::new()),
+        ("MOCK_REDIRECT", String::new()),
+        ("IRIDIUM_TLS", String::new()),
+        ("IRIDIUM_TLS", "Encrypt=True;TrustServerCertificate=True".to_owned()),
+        ("IRIDIUM_TLS", format!("Provider=MSOLEDBSQL19;{trusted}")),
+        ("MOCK_STRICT", format!("Encrypt=Strict;Access Token=e30.e30.x;{trusted}")),
+        ("MOCK_STRICT", format!("Encrypt=Strict;{trusted}")),
     ] {
-        assert_eq!(mock(server, &rest), Ok("1".to_owned()), "{server} {rest}");
+        assert_eq!(reach(server, &rest), Ok("1".to_owned()), "{server} {rest}");
     }
     for (server, rest, remedy) in [
-        ("PLAIN", "Driver={ODBC Driver 18 for SQL Server}".to_owned(), "Encrypt=Optional"),
-        ("TLS", "Encrypt=True".to_owned(), "Server Certificate"),
-        ("TLS", format!("Encrypt=True;{trusted};HostNameInCertificate=other"), "Server Certificate"),
-        ("STRICT", "Encrypt=Strict;TrustServerCertificate=True".to_owned(), "Server Certificate"),
+        ("MOCK_PLAIN", "Driver={ODBC Driver 18 for SQL Server}".to_owned(), "Encrypt=Optional"),
+        ("IRIDIUM_TLS", "Encrypt=True".to_owned(), "Server Certificate"),
+        ("IRIDIUM_TLS", format!("Encrypt=True;{trusted};HostNameInCertificate=other"), "Server Certificate"),
+        ("MOCK_STRICT", "Encrypt=Strict;TrustServerCertificate=True".to_owned(), "Server Certificate"),
     ] {
-        let fault = mock(server, &rest).unwrap_err();
+        let fault = reach(server, &rest).unwrap_err();
         assert!(fault.hints.concat().contains(remedy), "{server} {rest}: {fault:?}");
     }
 }
