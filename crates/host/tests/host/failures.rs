@@ -16,13 +16,18 @@ fn listen() -> (TcpListener, u16) {
 
 /// A port that passes one connection on to `port`, and drops it after `bytes` of answers.
 pub fn cut_after(bytes: u64, port: &str) -> u16 {
+    relay(port, move |server, mut client| io::copy(&mut server.take(bytes), &mut client))
+}
+
+/// A port that passes one connection on to `port`, and lets `answer` pass on what comes back.
+pub fn relay(port: &str, answer: impl FnOnce(&TcpStream, &TcpStream) -> io::Result<u64> + Send + 'static) -> u16 {
     let (listener, own_port) = listen();
     let server = TcpStream::connect(format!("127.0.0.1:{port}")).unwrap();
     thread::spawn(move || {
         let (client, _) = listener.accept().unwrap();
         thread::scope(|scope| {
             scope.spawn(|| io::copy(&mut &client, &mut &server));
-            io::copy(&mut (&server).take(bytes), &mut &client).ok();
+            answer(&server, &client).ok();
             client.shutdown(Shutdown::Both).ok();
         });
     });

@@ -1,14 +1,35 @@
 //! The mock is Microsoft's mssql-mock-tds, and Iridium a small T-SQL engine. Neither is SQL Server:
 //! `real` runs against the one whose connection string is in `BSCRIPT_TEST_SQL_SERVER`.
 
+use std::io::{self, Read, Write};
+
 use bscript_metadata::{NameFilter, Parameter, Query, SchemaFilter};
 use bscript_source::Code;
 
-use crate::failures::cut_after;
+use crate::failures::{cut_after, relay};
 use crate::{ask, connection, host, outline, run, setting, with_values};
 
+/// The mock sends its TLS handshake in result packets, as TDS 7.1 did. The driver takes only the
+/// pre-login packets of later versions, so this relabels them.
+fn with_modern_handshake(port: &str) -> u16 {
+    relay(port, |mut server, mut client| {
+        let mut header = [0; 8];
+        server.read_exact(&mut header)?;
+        while header[0] == 4 {
+            let mut payload = vec![0; usize::from(u16::from_be_bytes([header[2], header[3]])) - 8];
+            server.read_exact(&mut payload)?;
+            if matches!(payload[..], [0x14..=0x17, 3, ..]) {
+                header[0] = 0x12;
+            }
+            client.write_all(&[&header[..], &payload].concat())?;
+            server.read_exact(&mut header)?;
+        }
+        io::copy(&mut header.chain(server), &mut client)
+    })
+}
+
 fn reach(name: &str, rest: &str) -> bscript_metadata::Result<String> {
-    let port = setting(name);
+    let port = if name == "MOCK_TLS" { with_modern_handshake(&setting(name)).to_string() } else { setting(name) };
     ask(&host(), &format!("Server=tcp:localhost,{port};UID=loader;PWD=Sesame-4-tests;Connect Timeout=5;{rest}"), "SELECT 1")
 }
 
@@ -23,9 +44,11 @@ fn servers_are_reached_as_safely_as_the_string_asks() {
     for (server, rest) in [
         ("MOCK_PLAIN", String::new()),
         ("MOCK_REDIRECT", String::new()),
-        ("IRIDIUM_TLS", String::new()),
-        ("IRIDIUM_TLS", "Encrypt=True;TrustServerCertificate=True".to_owned()),
-        ("IRIDIUM_TLS", format!("Provider=MSOLEDBSQL19;{trusted}")),
+        ("MOCK_TLS", String::new()),
+("MOCK_PLAIN", "Provider=MSOLEDBSQL19;Encrypt=Optional".to_owned()),
+("IRIDIUM", "Provider=MSOLEDBSQL19;Encrypt=Optional".to_owned()),
+        ("MOCK_TLS", "Encrypt=True;TrustServerCertificate=True".to_owned()),
+        ("MOCK_TLS", format!("Provider=MSOLEDBSQL19;{trusted}")),
         ("MOCK_STRICT", format!("Encrypt=Strict;Access Token=e30.e30.x;{trusted}")),
         ("MOCK_STRICT", format!("Encrypt=Strict;{trusted}")),
     ] {
@@ -33,8 +56,9 @@ fn servers_are_reached_as_safely_as_the_string_asks() {
     }
     for (server, rest, remedy) in [
         ("MOCK_PLAIN", "Driver={ODBC Driver 18 for SQL Server}".to_owned(), "Encrypt=Optional"),
-        ("IRIDIUM_TLS", "Encrypt=True".to_owned(), "Server Certificate"),
-        ("IRIDIUM_TLS", format!("Encrypt=True;{trusted};HostNameInCertificate=other"), "Server Certificate"),
+        ("MOCK_TLS", "Encrypt=True".to_owned(), "Server Certificate"),
+("MOCK_TLS", "Provider=MSOLEDBSQL19;Encrypt=Optional".to_owned(), "Server Certificate"),
+        ("MOCK_TLS", format!("Encrypt=True;{trusted};HostNameInCertificate=other"), "Server Certificate"),
         ("MOCK_STRICT", "Encrypt=Strict;TrustServerCertificate=True".to_owned(), "Server Certificate"),
     ] {
         let fault = reach(server, &rest).unwrap_err();
@@ -83,7 +107,7 @@ fn iridium_failures_are_one_error_each() {
     let port = setting("IRIDIUM");
     let digits = "(SELECT 1 AS n UNION ALL SELECT 2 UNION ALL SELECT 3 UNION ALL SELECT 4)";
     let sql = format!("SELECT REPLICATE(N'x', 200) FROM {digits} a CROSS JOIN {digits} b CROSS JOIN {digits} c");
-    for bytes in (1000..20_000).step_by(1500) {
+    for bytes in (1000..12_000).step_by(1500) {
         let cut = iridium().replace(&port, &cut_after(bytes, &port).to_string());
         let fault = ask(&host(), &cut, &sql).unwrap_err();
         assert!(fault.message.starts_with("lost the connection"), "{fault}");

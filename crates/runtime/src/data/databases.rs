@@ -3,42 +3,13 @@
 use std::time::Duration;
 
 use bscript_metadata::{
-    Answer, Connection, NameFilter, Parameter, Query, Rows, SchemaFilter, Value as Cell,
+    Answer, NameFilter, Parameter, Query, Rows, SchemaFilter, Value as Cell,
 };
 
 use super::options::Options;
 use super::{RowsObject, value_cell};
-use crate::{Array, Call, Name, Result, Value, ValueExt};
-
-/// The connection that a script means by a connection string or a connection node.
-pub fn connection(call: &mut Call, value: &Value) -> Result<Connection> {
-    if let Some(string) = value.string() {
-        return Ok(Connection::new(string, &call.folder()));
-    }
-    let wrong = || value.mismatch("a connection string, or the node of a connection that has one");
-    let node = value.object().ok_or_else(wrong)?;
-    let mut member = |name: &str| {
-        let found = node.get(call, &Name::new(name)).ok()??;
-        found
-            .string()
-            .filter(|text| !text.is_empty())
-            .map(String::from)
-    };
-    let (string, name, provider) = (
-        member("connection_string"),
-        member("name"),
-        member("provider"),
-    );
-    let string = string.map_or_else(
-        || value.expect_text().map(String::from).map_err(|_| wrong()),
-        Ok,
-    )?;
-    Ok(Connection {
-        name,
-        provider,
-        ..Connection::new(string, &call.folder())
-    })
-}
+use crate::nodes::connection;
+use crate::{Array, Call, Result, Value, ValueExt};
 
 /// Reads `#{ schemas: ..., tables: ... }`. Each is a name or a list of names, in which `*` stands
 /// for any text and `?` for one character.

@@ -8,7 +8,7 @@ mod options;
 mod rows;
 
 pub use cells::{cell_value, value_cell};
-pub use databases::{connection, schema_filter};
+pub use databases::schema_filter;
 pub use rows::{RowObject, RowsObject};
 
 use crate::Function;
