@@ -19,13 +19,17 @@ fn condition(filter: &NameFilter, name: &str, prefix: &str) -> String {
     let literal = |text: &str| format!("LOWER({prefix}'{}')", text.replace('\'', "''"));
     let like = |pattern: &String| {
         let mut pattern = pattern.replace('!', "!!").replace('[', "![");
-if matches!(filter, NameFilter::Glob(_)) { pattern = pattern.replace('%', "!%").replace('_', "!_"); }
-let pattern = pattern.replace('*', "%").replace('?', "_");
+        if matches!(filter, NameFilter::Glob(_)) {
+            pattern = pattern.replace('%', "!%").replace('_', "!_");
+        }
+        let pattern = pattern.replace('*', "%").replace('?', "_");
         format!("LOWER({name}) LIKE {} ESCAPE '!'", literal(&pattern))
     };
     match filter {
         NameFilter::All => String::new(),
-        NameFilter::Names(names) | NameFilter::Like(names) | NameFilter::Glob(names) if names.is_empty() => {
+        NameFilter::Names(names) | NameFilter::Like(names) | NameFilter::Glob(names)
+            if names.is_empty() =>
+        {
             " AND 1 = 0".to_owned()
         }
         NameFilter::Names(names) => {

@@ -66,7 +66,14 @@ impl Database for Session {
         let sql = statement::with_values(query)?;
         self.blocking.request(
             self.patience.with(query),
-            self.server.run(&sql, if query.is_procedure { Effect::Write } else { allowed }),
+            self.server.run(
+                &sql,
+                if query.is_procedure {
+                    Effect::Write
+                } else {
+                    allowed
+                },
+            ),
         )
     }
 
@@ -128,9 +135,18 @@ struct Server {
 
 impl Server {
     async fn run(&mut self, sql: &str, allowed: Effect) -> Result<Answer> {
-        let mut whole = Answer::default(); for statement in statement::split(sql) {
-let is_read_only = allowed == Effect::Read || (allowed == Effect::Call && statement::runs_read_only(statement));
-if self.is_read_only != is_read_only { self.read(&format!("SET default_transaction_read_only = {is_read_only}"), &[]).await?; self.is_read_only = is_read_only; }
+        let mut whole = Answer::default();
+        for statement in statement::split(sql) {
+            let is_read_only = allowed == Effect::Read
+                || (allowed == Effect::Call && statement::runs_read_only(statement));
+            if self.is_read_only != is_read_only {
+                self.read(
+                    &format!("SET default_transaction_read_only = {is_read_only}"),
+                    &[],
+                )
+                .await?;
+                self.is_read_only = is_read_only;
+            }
             let prepared = self
                 .client
                 .prepare(statement)

@@ -87,8 +87,15 @@ fn is_marked(sql: &str, start: usize, word: &str) -> bool {
 /// create or drop them, and a procedure is taken on trust.
 pub(super) fn runs_read_only(statement: &str) -> bool {
     let tokens = tokens(statement, Dialect::Postgres);
-    let needs_more = ["call", "create", "alter", "drop", "truncate", "begin", "start"];
-    !tokens.first().is_some_and(|first| first.is_any(&needs_more)) && !tokens.windows(2).any(|pair| pair[1].is("into") && !pair[0].is("insert"))
+    let needs_more = [
+        "call", "create", "alter", "drop", "truncate", "begin", "start",
+    ];
+    !tokens
+        .first()
+        .is_some_and(|first| first.is_any(&needs_more))
+        && !tokens
+            .windows(2)
+            .any(|pair| pair[1].is("into") && !pair[0].is("insert"))
 }
 
 /// The statements, without their semicolons.

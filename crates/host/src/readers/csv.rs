@@ -163,7 +163,12 @@ impl<'a> Delimited<'a> {
             .map(|&width| (lines_with(width), width))
             .max()?;
         let splits_the_end = split.len() > 1 && widths.ends_with(&split);
-        (widths[0] > 1 || split.len() * 2 > widths.len() || splits_the_end).then_some((even == widths.len(), split.len(), even, width))
+        (widths[0] > 1 || split.len() * 2 > widths.len() || splits_the_end).then_some((
+            even == widths.len(),
+            split.len(),
+            even,
+            width,
+        ))
     }
 
     fn records(self) -> Records<'a> {

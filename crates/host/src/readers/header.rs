@@ -97,7 +97,10 @@ fn is_title(lines: &[Line]) -> bool {
     let is_narrow = width * 2 <= *usual || (stands_apart && width * 2 <= *widest);
     // A header whose first columns have no names is narrow too, but what follows it is data.
     let next_wide = below.iter().find(|line| line.cells.len() >= width * 2);
-    is_narrow && next_wide.is_some_and(|next| next.could_be_names() || (width == 1 && line.cells[0].0 <= next.cells[0].0))
+    is_narrow
+        && next_wide.is_some_and(|next| {
+            next.could_be_names() || (width == 1 && line.cells[0].0 <= next.cells[0].0)
+        })
 }
 
 /// Whether `first` may be a title after all, and `second` the header.

@@ -39,7 +39,12 @@ pub(super) async fn connect(
 /// Where encryption is optional, a certificate is checked only if the server insists on encryption,
 /// which shows only when the client offers none beyond the login. With nothing to check, it is safer
 /// to offer all. Some servers hang up on one offer and take the other, which is no weaker.
-async fn negotiate(target: &Target, settings: &Settings, authority: Option<&[u8]>, address: &Address) -> tiberius::Result<Client> {
+async fn negotiate(
+    target: &Target,
+    settings: &Settings,
+    authority: Option<&[u8]>,
+    address: &Address,
+) -> tiberius::Result<Client> {
     let mut encrypts_all = !settings.checks_certificate;
     let mut is_first = true;
     loop {
@@ -56,12 +61,16 @@ async fn negotiate(target: &Target, settings: &Settings, authority: Option<&[u8]
         config.encryption(level);
         let is_declined = matches!(level, EncryptionLevel::Off | EncryptionLevel::NotSupported);
         match authority {
-            _ if is_declined || !settings.checks_certificate || !is_first && encrypts_all => config.trust_cert(),
+            _ if is_declined || !settings.checks_certificate || !is_first && encrypts_all => {
+                config.trust_cert()
+            }
             Some(authority) => config.trust_cert_ca_bundle(authority),
             None => {}
         }
         match Client::connect(config, transport).await {
-            Err(Error::Io { .. } | Error::Tls(_)) if is_declined && is_first => (encrypts_all, is_first) = (!encrypts_all, false),
+            Err(Error::Io { .. } | Error::Tls(_)) if is_declined && is_first => {
+                (encrypts_all, is_first) = (!encrypts_all, false)
+            }
             outcome => return outcome,
         }
     }

@@ -35,8 +35,14 @@ impl Transport {
     }
 
     /// Offers to encrypt everything or only the login, and gives the level that the server settles on.
-    pub async fn offer(&mut self, encrypts_all: bool, has_token: bool) -> io::Result<EncryptionLevel> {
-        self.socket.write_all(&question(encrypts_all, has_token)).await?;
+    pub async fn offer(
+        &mut self,
+        encrypts_all: bool,
+        has_token: bool,
+    ) -> io::Result<EncryptionLevel> {
+        self.socket
+            .write_all(&question(encrypts_all, has_token))
+            .await?;
         let mut answer = vec![0; HEADER_BYTES];
         self.socket.read_exact(&mut answer).await?;
         let not_tds = || io::Error::other("what answers there is no SQL Server");
