@@ -58,9 +58,9 @@ pub fn tables(declarations: &Declarations) -> String {
     let mut rows = Rows(kinds.iter().map(|kind| tables.kind(kind)).collect());
     rows.0.append(&mut tables.wrappers.0);
     let enumerations = declarations.enumerations.iter().map(|(name, values)| {
-        let named: Vec<_> = values.iter().filter(|value| *value != "*").collect();
-        let open = named.len() < values.len();
-        format!("Enumeration {{ name: {name:?}, values: &{named:?}, open: {open} }}")
+        let named: Vec<_> = values.iter().filter(|value| !matches!(value.as_str(), "*" | "#")).collect();
+        let [open, numbered] = ["*", "#"].map(|mark| values.iter().any(|value| value == mark));
+        format!("Enumeration {{ name: {name:?}, values: &{named:?}, open: {open}, numbered: {numbered} }}")
     });
     [
         rows.table("KINDS", "KindDef"),

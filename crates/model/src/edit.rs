@@ -95,6 +95,9 @@ impl Editor<'_> {
             {
                 return Ok(present.id());
             }
+            if depth(holder) >= limits::XML_NESTING {
+                return Err(limits::exceeded("nested elements", limits::XML_NESTING));
+            }
             let id = self.new_node(def.name, def.kind)?;
             self.model.attach(parent, None, &[id]);
             Ok(id)

@@ -22,7 +22,7 @@ impl<'a> Checker<'a> {
                 Code::Unsupported => Fault::new(
                     code,
                     format!(
-                        "`{}` cannot be used: bscript does not support {} yet",
+                        "`{}` cannot be used: bscript does not yet support {}",
                         node.element(),
                         node.kind().help()
                     ),

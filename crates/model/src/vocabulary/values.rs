@@ -36,6 +36,8 @@ pub struct Enumeration {
     pub values: &'static [&'static str],
     /// Whether other text is allowed too, as for a delimiter.
     pub open: bool,
+    /// Whether a position from 0 may stand for a name.
+    pub numbered: bool,
 }
 
 impl Enumeration {
@@ -47,10 +49,16 @@ impl Enumeration {
     /// The usual spelling of a value.
     pub fn value(&self, text: &str) -> Option<&'static str> {
         let text = text.trim_ascii();
-        self.values
+        let named = self
+            .values
             .iter()
+            .find(|value| value.eq_ignore_ascii_case(text));
+        named
+            .or_else(|| {
+                self.values
+                    .get(text.parse::<usize>().ok().filter(|_| self.numbered)?)
+            })
             .copied()
-            .find(|value| value.eq_ignore_ascii_case(text))
     }
 }
 

@@ -6,7 +6,7 @@ use bscript_source::{Code, Fault};
 use super::list::NodeList;
 use super::node::NodeRef;
 use super::world::World;
-use super::{sql, tags};
+use super::{import, sql, tags};
 use crate::{Call, Function, Markup, Result, Value, ValueExt, handle};
 
 /// The functions that make and read nodes.
@@ -19,6 +19,12 @@ pub static FUNCTIONS: &[Function] = &[
         "element, properties?",
         "A new node, such as `node(\"Table\", #{ name: \"Bin\" })`, which belongs to nothing yet.",
         new_node,
+    ),
+    Function::new(
+        &["schema"],
+        "connection, options?",
+        "The database's tables and views, as table nodes. Options: `schemas` and `tables`, each a name, a pattern or a list.",
+        import::schema,
     ),
     Function::new(
         &["copy", "Clone"],

@@ -76,3 +76,10 @@ pub fn import(call: &mut Call, source: &Value, tables: &[Table]) -> Result<(Valu
         handle(NodeList::loose(&store, imported.tables)),
     ))
 }
+
+pub(super) fn schema(call: &mut Call, arguments: &[Value]) -> Result {
+    let filter = crate::data::schema_filter(call, arguments.get(1))?;
+    let connection = connection(call, &arguments[0])?;
+    let tables = call.waiting(|| call.host().schema(&connection, &filter))?;
+    Ok(import(call, &arguments[0], &tables)?.1)
+}
