@@ -16,6 +16,7 @@
 
 #![deny(missing_docs)]
 
+mod build;
 mod config;
 mod csharp;
 mod data;
@@ -31,6 +32,7 @@ pub use bscript_source::{
     limits, nearest, redact, report,
 };
 pub use bscript_syntax::Language;
+pub use build::Built;
 pub use config::{Config, Redirect};
 pub use data::Data;
 pub use engine::{Engine, EngineBuilder, Rendered, Template};
@@ -38,7 +40,7 @@ pub use error::Error;
 pub use project::{Expansion, Outcome, Project};
 pub use {
     bscript_host as host, bscript_metadata as metadata, bscript_model as model,
-    bscript_syntax as syntax,
+    bscript_ssis as ssis, bscript_syntax as syntax,
 };
 
 /// The functions of the Rhai library, in tables that each have a heading.

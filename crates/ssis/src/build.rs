@@ -219,7 +219,8 @@ impl Job<'_> {
             }
             None => format!("{}{path}", "../".repeat(from.folder.matches('/').count())),
         };
-        if path.starts_with('/') {
+        let is_for_linux = path.starts_with('/') && !path.starts_with("//");
+        if is_for_linux {
             path
         } else {
             path.replace('/', "\\")

@@ -40,7 +40,7 @@ impl<'a> Context<'a> {
             options: job.options,
             host: job.host,
             catalog: &job.catalog,
-            target: home.target,
+            target: job.options.target,
             home,
             package,
             id: package.map_or(home.id, |package| home.id.derive("package", package.name())),

@@ -8,8 +8,8 @@ use bscript_source::{Code, Fault};
 /// How packages are written.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
-    /// The server that will run them. By default that of the project that they join, else the default target.
-    pub target: Option<Target>,
+    /// The server that will run them.
+    pub target: Target,
     /// How a `PackageProject` is deployed.
     pub deployment: Deployment,
     /// Write script tasks and components as source, which Visual Studio must then compile.
@@ -95,16 +95,13 @@ pub enum Deployment {
 }
 
 impl FromStr for Deployment {
-    type Err = Fault;
+    type Err = String;
 
-    fn from_str(text: &str) -> Result<Self, Fault> {
+    fn from_str(text: &str) -> Result<Self, String> {
         match text.to_ascii_lowercase().as_str() {
             "project" => Ok(Self::Project),
             "package" => Ok(Self::Package),
-            _ => Err(Fault::new(
-                Code::BadConfig,
-                format!("`{text}` is no deployment model: write `project` or `package`"),
-            )),
+            _ => Err(format!("`{text}` is not one of project, package")),
         }
     }
 }

@@ -31,6 +31,11 @@ pub const KEYS: &[(&str, Key)] = &[
     ("target", |config, read, value| set(&mut config.target, Some(read.scalar(value)?))),
     ("into", |config, read, value| set(&mut config.into, Some(read.path(value)?))),
     ("force", |config, read, value| set(&mut config.force, read.flag(value)?)),
+    ("deployment", |config, read, value| set(&mut config.deployment, read.parsed(value, str::parse)?)),
+    ("deploy-path", |config, read, value| set(&mut config.deploy_path, Some(read.path_text(value)?))),
+    ("script-source", |config, read, value| set(&mut config.script_source, read.flag(value)?)),
+    ("keep-passwords", |config, read, value| set(&mut config.keep_passwords, read.flag(value)?)),
+    ("watch", |config, read, value| set(&mut config.watch, read.flag(value)?)),
 ];
 
 fn set<T>(field: &mut T, value: T) -> Option<()> {

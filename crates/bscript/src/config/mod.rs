@@ -64,6 +64,16 @@ pub struct Config {
     pub into: Option<PathBuf>,
     /// Whether `build` may replace files that it did not write.
     pub force: bool,
+    /// The deployment model of a `PackageProject`.
+    pub deployment: bscript_ssis::Deployment,
+    /// Where the output will lie on the server, for packages that run others by path.
+    pub deploy_path: Option<String>,
+    /// Whether `build` writes script tasks and components as source, to be compiled in Visual Studio.
+    pub script_source: bool,
+    /// Whether `build` writes passwords in clear.
+    pub keep_passwords: bool,
+    /// Whether `build` runs again whenever a file that it read changes.
+    pub watch: bool,
 }
 
 /// A database to read in place of another.

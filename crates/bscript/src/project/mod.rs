@@ -41,7 +41,7 @@ use inputs::Input;
 /// ```
 #[derive(Clone)]
 pub struct Project {
-    config: Config,
+    pub(crate) config: Config,
     engine: EngineBuilder,
     properties: Vec<(String, Data)>,
     keeps_going: bool,
@@ -224,9 +224,7 @@ impl Project {
             )
         };
         if let Some(year) = &self.config.target {
-            settings.target = year
-                .parse()
-                .map_err(|_| bad("the target", year, "the year of a SQL Server version"))?;
+            settings.target = year.parse::<bscript_ssis::Target>()?.year();
         }
         let epoch = self
             .engine

@@ -202,7 +202,10 @@ pub fn write<'a>(
             .attr_opt("DTS:Description", element.description())
             .attr("DTS:DTSID", variable.id)
             .attr_opt("DTS:Expression", this.expression())
-            .attr("DTS:IncludeInDebugDump", if is_in_dump { 6789 } else { 2345 })
+            .attr(
+                "DTS:IncludeInDebugDump",
+                if is_in_dump { 6789 } else { 2345 },
+            )
             .attr("DTS:Namespace", element.text("Namespace"))
             .attr("DTS:ObjectName", element.name());
         setting::write(cx, element, SETTINGS, xml);

@@ -51,6 +51,7 @@ pub fn write(job: &Job, home: &Home, mut packages: Vec<Written>) -> Vec<Diagnost
         .filter_map(|package| package.compressed.take())
         .collect();
     let contents = Contents {
+        target: cx.target,
         home,
         connections,
         packages: home

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{ExistingProject, Protection};
 use crate::element::Element;
 use crate::id::Guid;
-use crate::options::{Deployment, Options, Target};
+use crate::options::{Deployment, Options};
 use crate::output::name;
 use crate::parameter::Parameter;
 
@@ -18,7 +18,6 @@ pub struct Home {
     /// Empty, or ending in `/`.
     pub folder: String,
     pub id: Guid,
-    pub target: Target,
     pub members: Vec<Member>,
     /// The level that all members must have.
     pub protection: Option<Protection>,
@@ -86,7 +85,6 @@ impl Home {
             place,
             folder: String::new(),
             id,
-            target: options.target.unwrap_or_default(),
             members: Vec::new(),
             protection: None,
             parameters: (options.deployment == Deployment::Package || place != Place::Loose)
@@ -101,7 +99,6 @@ impl Home {
 
     fn existing(project: &ExistingProject, options: &Options) -> Self {
         Self {
-            target: options.target.or(project.target).unwrap_or_default(),
             protection: project.protection,
             parameters: Some(
                 project

@@ -1,6 +1,7 @@
 //! The manifest, which both a `.dtproj` and an `.ispac` hold, and `Project.params`.
 
 use super::{Home, Member, Protection};
+use crate::options::Target;
 use crate::package::{FORMAT_VERSION, Summary};
 use crate::parameter::{Parameter, property};
 use crate::xml::Xml;
@@ -13,6 +14,7 @@ const CREATED: &str = "2000-01-01T00:00:00.0000000+00:00";
 /// What a project holds.
 pub struct Contents<'a> {
     pub home: &'a Home,
+    pub target: Target,
     pub packages: Vec<(&'a Member, &'a Summary)>,
     pub connections: Vec<SharedConnection>,
 }
@@ -42,7 +44,11 @@ pub fn write(name: &str, description: &str, contents: &Contents, xml: &mut Xml) 
     property(xml, "CreatorName", "");
     property(xml, "CreatorComputerName", "");
     property(xml, "Description", description);
-    property(xml, "TargetServerVersion", home.target.major_version() * 10);
+    property(
+        xml,
+        "TargetServerVersion",
+        contents.target.major_version() * 10,
+    );
     property(xml, "FormatVersion", 1);
     xml.close().open("SSIS:Packages");
     contents

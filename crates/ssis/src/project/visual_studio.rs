@@ -9,7 +9,7 @@ const SCHEMA: &str = "http://www.w3.org/2001/XMLSchema";
 
 /// The `.dtproj`. A project for the package deployment model has no `manifest`.
 pub fn project_file(name: &str, contents: &Contents, manifest: Option<&str>) -> String {
-    let target = contents.home.target;
+    let target = contents.target;
     let mut xml = Xml::document();
     xml.open("Project")
         .attr("xmlns:xsd", SCHEMA)

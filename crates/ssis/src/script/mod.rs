@@ -188,15 +188,26 @@ fn variables<'a>(cx: &Context<'a>, owner: Element<'a>, project: Element<'a>, lis
             other => Some(other),
         };
         let name = item.text("VariableName");
-        cx.find_variable(owner, namespace, name).map(|variable| variable.qualified).or_else(|| {
-            // Biml does not check these, and packages in use have stale ones in scripts that seldom run.
-            let spelt = format!("{}::{name}", namespace.unwrap_or("User"));
-            let message = format!("`{}` will fail when it runs, since `{spelt}` is not in scope there", owner.name());
-            item.warn_at("VariableName", Fault::new(Code::UnknownSsisVariable, message).suggest(&spelt, cx.variable_names(owner)));
-            Some(spelt)
-        })
+        cx.find_variable(owner, namespace, name)
+            .map(|variable| variable.qualified)
+            .or_else(|| {
+                // Biml does not check these, and packages in use have stale ones in scripts that seldom run.
+                let spelt = format!("{}::{name}", namespace.unwrap_or("User"));
+                let message = format!(
+                    "`{}` will fail when it runs, since `{spelt}` is not in scope there",
+                    owner.name()
+                );
+                item.warn_at(
+                    "VariableName",
+                    Fault::new(Code::UnknownSsisVariable, message)
+                        .suggest(&spelt, cx.variable_names(owner)),
+                );
+                Some(spelt)
+            })
     });
-    let of_owner = owner.items(list).map(|item| Some(cx.variable(item, "VariableName")?.qualified));
+    let of_owner = owner
+        .items(list)
+        .map(|item| Some(cx.variable(item, "VariableName")?.qualified));
     let names: indexmap::IndexSet<_> = of_project.chain(of_owner).flatten().collect();
     names.into_iter().collect::<Vec<_>>().join(",")
 }

@@ -1,0 +1,228 @@
+//! Building a project's SSIS packages, and drawing them.
+
+use std::path::{Path, PathBuf};
+
+use bscript_model::Word;
+use bscript_source::{Code, Diagnostic, Fault, Severity};
+use bscript_ssis::{Build, Changes, ExistingProject, Folder, Options, Output, Target};
+
+use crate::{Config, Outcome, Project};
+
+/// What came of a build to the disk.
+#[non_exhaustive]
+pub struct Built {
+    /// The run, with the build's diagnostics after its own.
+    pub outcome: Outcome,
+    /// The folder that was built to.
+    pub folder: PathBuf,
+    /// What was done there. After an error, nothing.
+    pub changes: Changes,
+}
+
+impl Project {
+    /// Checks the project, then writes its packages to [`Config::out`] or adds them to [`Config::into`].
+    ///
+    /// This fails only if it cannot start. Faults in the input are among the outcome's diagnostics.
+    pub fn build(&self) -> Result<Built, Fault> {
+        let config = &self.config;
+        let existing = config
+            .into
+            .as_deref()
+            .map(ExistingProject::open)
+            .transpose()?;
+        let (folder, owner) = match (&existing, &config.out) {
+            (Some(project), _) => (project.folder(), inputs_label(config, project.folder())),
+            (None, Some(out)) => (out.as_path(), String::new()),
+            (None, None) => {
+                let fault = Fault::new(Code::BadConfig, "nothing says where to write the packages");
+                return Err(fault.hint(
+                    "pass `--out DIR` or `--into PROJECT.dtproj`, or set `out` in bscript.toml",
+                ));
+            }
+        };
+        let (mut outcome, options) = self.check_for(existing.as_ref())?;
+        let mut changes = Changes::default();
+        if !outcome.has_errors() {
+            let written = Folder::open(folder, &owner, config.force).and_then(|output| {
+                self.write(&mut outcome, &options, existing.as_ref(), &output)?;
+                if outcome.has_errors() {
+                    Ok(Changes::default())
+                } else {
+                    output.commit()
+                }
+            });
+            match written {
+                Ok(done) => changes = done,
+                Err(fault) => outcome.diagnostics.push(fault.into()),
+            }
+        }
+        outcome
+            .diagnostics
+            .extend(changes.kept.iter().map(|path| kept(&folder.join(path))));
+        Ok(Built {
+            outcome,
+            folder: folder.to_owned(),
+            changes,
+        })
+    }
+
+    /// Checks the project, then hands its files to `output`. They are complete unless the outcome has errors.
+    ///
+    /// ```
+    /// use bscript::{Config, Host, MemoryFiles, Project, ssis::Memory};
+    ///
+    /// let files = MemoryFiles::new().with("main.biml", r#"<Biml><Packages><Package Name="Load" /></Packages></Biml>"#);
+    /// let mut config = Config::default();
+    /// config.inputs = vec!["main.biml".into()];
+    ///
+    /// let output = Memory::default();
+    /// let outcome = Project::new(&config, Host::new().with_files(files)).build_to(&output)?;
+    /// assert!(!outcome.has_errors() && output.into_files().contains_key("Load.dtsx"));
+    /// # Ok::<(), bscript::Fault>(())
+    /// ```
+    pub fn build_to(&self, output: &dyn Output) -> Result<Outcome, Fault> {
+        let (mut outcome, options) = self.check_for(None)?;
+        if !outcome.has_errors() {
+            self.write(&mut outcome, &options, None, output)?;
+        }
+        Ok(outcome)
+    }
+
+    /// Scripts can read the target, so it is settled before they run.
+    fn check_for(&self, existing: Option<&ExistingProject>) -> Result<(Outcome, Options), Fault> {
+        let config = &self.config;
+        let asked = config
+            .target
+            .as_deref()
+            .map(str::parse::<Target>)
+            .transpose()?;
+        let target = match (asked, existing.and_then(|project| project.target)) {
+            (Some(asked), Some(own)) if asked != own => {
+                let fault = Fault::new(
+                    Code::BadConfig,
+                    format!(
+                        "the target is {}, but the project that is built into is for {}",
+                        asked.year(),
+                        own.year()
+                    ),
+                );
+                return Err(
+                    fault.hint("leave out `--target`, or change the project's TargetServerVersion")
+                );
+            }
+            (asked, own) => asked.or(own).unwrap_or_default(),
+        };
+        let options = Options {
+            target,
+            deployment: config.deployment,
+            script_source: config.script_source,
+            keep_passwords: config.keep_passwords,
+            force: config.force,
+            deploy_path: config.deploy_path.clone(),
+        };
+        let mut project = self.clone();
+        project.config.target = Some(target.year().to_string());
+        Ok((project.check(), options))
+    }
+
+    fn write(
+        &self,
+        outcome: &mut Outcome,
+        options: &Options,
+        existing: Option<&ExistingProject>,
+        output: &dyn Output,
+    ) -> Result<(), Fault> {
+        let root = outcome.model.root();
+        if root.items(Word::Packages).is_empty() && root.items(Word::Projects).is_empty() {
+            let fault = Fault::new(Code::NoEffect, "the inputs define no package");
+            let hint =
+                "`bscript expand` shows what they do define; a loop over no rows gives nothing";
+            outcome
+                .diagnostics
+                .push(Diagnostic::from(fault.hint(hint)).severity(Severity::Warning));
+        }
+        let threads = rayon::ThreadPoolBuilder::new()
+            .num_threads(self.config.jobs.map_or(0, usize::from))
+            .stack_size(STACK_BYTES);
+        let threads = threads
+            .build()
+            .map_err(|error| Fault::new(Code::Io, format!("cannot start threads: {error}")))?;
+        let build = Build {
+            model: &outcome.model,
+            sources: &outcome.sources,
+            host: &outcome.host,
+            options,
+            existing,
+        };
+        let diagnostics = threads.install(|| build.write_to(output));
+        outcome.diagnostics.extend(diagnostics);
+        Ok(())
+    }
+}
+
+/// Room for containers that nest as deeply as the limit on XML allows.
+const STACK_BYTES: usize = 16 << 20;
+
+/// Several builds may add to one project, each from its own inputs and each with its own stale files.
+fn inputs_label(config: &Config, project_folder: &Path) -> String {
+    let real = |path: &Path| {
+        Path::new(".")
+            .join(path)
+            .canonicalize()
+            .unwrap_or_else(|_| path.to_owned())
+    };
+    let project_folder = real(project_folder);
+    let name = |input: &PathBuf| {
+        let input = real(input);
+        let shared = input
+            .iter()
+            .zip(&project_folder)
+            .take_while(|(one, other)| one == other)
+            .count();
+        let up = project_folder.iter().skip(shared).map(|_| "..".into());
+        up.chain(input.iter().skip(shared).map(|step| step.to_string_lossy()))
+            .collect::<Vec<_>>()
+            .join("/")
+    };
+    let mut names: Vec<_> = config.inputs.iter().map(name).collect();
+    names.sort_unstable();
+    format!("[{}]", names.join(", "))
+}
+
+fn kept(path: &Path) -> Diagnostic {
+    let fault = Fault::new(
+        Code::OutputConflict,
+        format!(
+            "`{}` is no longer built, and was kept because it has been edited",
+            path.display()
+        ),
+    );
+    Diagnostic::from(fault.hint("delete it, or pass `--force`")).severity(Severity::Warning)
+}
+
+impl Outcome {
+    /// Each of these packages, or else every package, with its Mermaid flowchart.
+    pub fn graphs<'a>(&'a self, names: &[String]) -> Result<Vec<(&'a str, String)>, Fault> {
+        let root = self.model.root();
+        let find = |name: &String| {
+            let known = root.items(Word::Packages).map(|package| package.name());
+            let missing = || {
+                Fault::new(
+                    Code::UnresolvedReference,
+                    format!("no package is called `{name}`"),
+                )
+                .suggest(name, known)
+            };
+            root.item(Word::Packages, name).ok_or_else(missing)
+        };
+        let packages: Vec<_> = if names.is_empty() {
+            root.items(Word::Packages).collect()
+        } else {
+            names.iter().map(find).collect::<Result<_, _>>()?
+        };
+        Ok(packages
+            .into_iter()
+            .map(|package| (package.name(), bscript_ssis::graph(package)))
+            .collect())
+    }
+}
