@@ -95,7 +95,15 @@ fn property(attributes: &mut Attributes) -> Option<Property> {
 }
 
 fn output(attributes: &mut Attributes) -> Directive {
-    attributes.choice("encoding", &[("utf-8", ()), ("utf8", ())]);
+    if let Some(at) = attributes.range("encoding") {
+        let written = attributes.input.slice(&at);
+        if !written.trim().replace('-', "").eq_ignore_ascii_case("utf8") {
+            let message = format!("bscript writes UTF-8, not `{written}`");
+            attributes
+                .input
+                .error(Code::Unsupported, &at, message, "remove `encoding`");
+        }
+    }
     let extension = attributes.text("extension").map(|written| Spanned {
         value: written.value.trim_start_matches('.').to_lowercase(),
         span: written.span,
