@@ -47,3 +47,8 @@ pub use {
 pub fn library() -> &'static [(&'static str, &'static [Function])] {
     bscript_runtime::Library::sections()
 }
+
+/// What else scripts can name, for editors: the members of nodes, and the types that C# has.
+pub mod api {
+    pub use bscript_runtime::nodes::{LIST_METHODS, Property, PropertyType, properties};
+}

@@ -30,6 +30,9 @@ pub struct Config {
     pub language: Option<Language>,
     /// Values for the properties of top-level templates.
     pub set: Vec<(String, String)>,
+    /// Names in [`Config::set`] that no input need declare: those meant for a whole project, when
+    /// only some of its files are run. It has no key.
+    pub spare_properties: Vec<String>,
     /// Databases to read in place of those that scripts name.
     pub connections: Vec<Redirect>,
     /// Folders as scripts write them, and the folder to use for each.

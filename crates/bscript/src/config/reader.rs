@@ -24,6 +24,7 @@ pub fn read(
     let folder = file.path().parent().unwrap_or(Path::new(""));
     let mut config = Config {
         folder: folder.to_owned(),
+        inputs: vec![or_current(folder.to_owned())],
         ..Config::default()
     };
     let mut reader = Reader {
@@ -151,12 +152,7 @@ impl Reader<'_> {
     }
 
     pub fn path(&mut self, value: &Value) -> Option<PathBuf> {
-        let joined = path::join(self.folder, &self.path_text(value)?);
-        Some(if joined.as_os_str().is_empty() {
-            ".".into()
-        } else {
-            joined
-        })
+        Some(or_current(path::join(self.folder, &self.path_text(value)?)))
     }
 
     /// `"D:\temp\new"` is valid TOML, and holds a tab and a line break.
@@ -191,6 +187,14 @@ impl Reader<'_> {
             Some((key.get_ref().to_string(), item(self, value)?))
         });
         Some(entries.collect())
+    }
+}
+
+fn or_current(path: PathBuf) -> PathBuf {
+    if path.as_os_str().is_empty() {
+        ".".into()
+    } else {
+        path
     }
 }
 

@@ -105,6 +105,7 @@ impl<'a> Run<'a> {
             .set
             .iter()
             .map(|(name, _)| name)
+            .filter(|name| !config.spare_properties.contains(name))
             .chain(properties.iter().map(|(name, _)| name))
         {
             if templates
