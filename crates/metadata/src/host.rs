@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use bscript_source::{Code, Fault};
 
 use crate::files::not_granted;
+use crate::recent::Recent;
 use crate::request::{Reply, Request};
 use crate::run::{Access, Run};
 use crate::{
@@ -25,6 +26,7 @@ pub struct Host {
     files: Arc<dyn Files>,
     environment: Option<Arc<Environment>>,
     readers: Arc<dyn Readers>,
+    recent: Arc<Recent>,
     access: Access,
     run: Arc<Mutex<Run>>,
 }
@@ -35,6 +37,7 @@ impl Default for Host {
             files: Arc::new(Nothing),
             environment: None,
             readers: Arc::new(Nothing),
+            recent: Arc::default(),
             access: Access::default(),
             run: Arc::default(),
         }
@@ -81,6 +84,7 @@ impl Host {
     pub fn with_readers(self, readers: impl Readers + 'static) -> Self {
         Self {
             readers: Arc::new(readers),
+            recent: Arc::default(),
             ..self
         }
     }
@@ -152,9 +156,11 @@ impl Host {
     }
 
     /// The rows of a delimited file.
-    pub fn read_csv(&self, path: &Path, options: &CsvOptions) -> Result<Rows> {
+    pub fn read_csv(&self, path: &Path, options: &CsvOptions) -> Result<Arc<Rows>> {
         let bytes = self.files.read(path)?;
-        self.readers.csv(&path.to_string_lossy(), &bytes, options)
+        self.recent.get(bytes, format!("{options:?}"), |bytes| {
+            self.readers.csv(&path.to_string_lossy(), bytes, options)
+        })
     }
 
     /// The column names of a delimited file of any size.
@@ -165,9 +171,11 @@ impl Host {
     }
 
     /// Every cell of a workbook.
-    pub fn read_workbook(&self, path: &Path) -> Result<Workbook> {
+    pub fn read_workbook(&self, path: &Path) -> Result<Arc<Workbook>> {
         let bytes = self.files.read(path)?;
-        self.readers.workbook(&path.to_string_lossy(), &bytes)
+        self.recent.get(bytes, String::new(), |bytes| {
+            self.readers.workbook(&path.to_string_lossy(), bytes)
+        })
     }
 
     /// The rows under the header of one sheet, or else of the first.
@@ -176,10 +184,16 @@ impl Host {
         path: &Path,
         sheet: Option<&str>,
         options: &SheetOptions,
-    ) -> Result<Rows> {
-        let workbook = self.read_workbook(path)?;
-        self.readers
-            .sheet_rows(&path.to_string_lossy(), workbook.sheet(sheet)?, options)
+    ) -> Result<Arc<Rows>> {
+        self.recent.get(
+            self.files.read(path)?,
+            format!("{sheet:?} {options:?}"),
+            |_| {
+                let workbook = self.read_workbook(path)?;
+                self.readers
+                    .sheet_rows(&path.to_string_lossy(), workbook.sheet(sheet)?, options)
+            },
+        )
     }
 
     /// Runs SQL.

@@ -11,6 +11,7 @@ pub mod path;
 mod progress;
 mod query;
 mod readers;
+mod recent;
 mod request;
 mod rows;
 mod run;

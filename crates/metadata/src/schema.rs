@@ -218,9 +218,11 @@ impl NameFilter {
             Self::All => true,
             Self::Names(names) => names.iter().any(|wanted| folded(wanted) == folded(name)),
             Self::Like(patterns) | Self::Glob(patterns) => {
-let is_sql = matches!(self, Self::Like(_));
-patterns.iter().any(|like| is_like(&folded(name), &folded(like), is_sql))
-}
+                let is_sql = matches!(self, Self::Like(_));
+                patterns
+                    .iter()
+                    .any(|like| is_like(&folded(name), &folded(like), is_sql))
+            }
         }
     }
 }
@@ -234,7 +236,8 @@ fn is_like(name: &[char], pattern: &[char], is_sql: bool) -> bool {
             (0..name.len()).for_each(|n| reached[n + 1] |= reached[n]);
         } else {
             for n in (0..name.len()).rev() {
-                reached[n + 1] = reached[n] && (wanted == '?' || (is_sql && wanted == '_') || wanted == name[n]);
+                reached[n + 1] =
+                    reached[n] && (wanted == '?' || (is_sql && wanted == '_') || wanted == name[n]);
             }
             reached[0] = false;
         }

@@ -98,7 +98,10 @@ impl Settings {
         let is_odbc = |settings: &Self| settings.get(&["driver", "dsn"]).is_some();
         match Self::from_pairs_as(text, separator, false) {
             Ok(settings) if !is_odbc(&settings) => Ok(settings),
-            other => Self::from_pairs_as(text, separator, true).ok().filter(is_odbc).map_or(other, Ok),
+            other => Self::from_pairs_as(text, separator, true)
+                .ok()
+                .filter(is_odbc)
+                .map_or(other, Ok),
         }
     }
 

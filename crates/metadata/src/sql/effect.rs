@@ -120,13 +120,18 @@ impl Guard {
             match precedes(&["column", "constraint"]) {
                 true => Effect::Read,
                 false => {
-let effect = self.define(tokens, rest, dialect);
-if word.is("drop") {
-// From here on, the name may mean a table that the temporary one hid.
-for name in rest.iter().take_while(|token| !is_sql_server && !token.is(";")) { self.temporary.remove(&name.unquoted().to_lowercase()); }
-}
-effect
-}
+                    let effect = self.define(tokens, rest, dialect);
+                    if word.is("drop") {
+                        // From here on, the name may mean a table that the temporary one hid.
+                        for name in rest
+                            .iter()
+                            .take_while(|token| !is_sql_server && !token.is(";"))
+                        {
+                            self.temporary.remove(&name.unquoted().to_lowercase());
+                        }
+                    }
+                    effect
+                }
             }
         } else if (word.is_any(writes) && (is_sql_server || is_first))
             || (word.is_any(&["nextval", "setval"]) && precedes(&["("]))

@@ -8,7 +8,9 @@ mod write_guard;
 use std::sync::{Arc, Mutex};
 
 use bscript_metadata::sql::Effect;
-use bscript_metadata::{Answer, Connection, Database, Files, Host, Query, Result, Rows, Source, Target, Value};
+use bscript_metadata::{
+    Answer, Connection, Database, Files, Host, Query, Result, Rows, Source, Target, Value,
+};
 use bscript_source::{Code, Fault};
 
 /// Logs each connection and query. It answers with the length of its log, and then the parameters.
@@ -34,7 +36,10 @@ impl Source for Counter {
     fn connect(&self, target: &Target, _: &dyn Files) -> Result<Box<dyn Database>> {
         self.0.lock().unwrap().push(target.to_string());
         match target.server() {
-            Some("dead") => Err(Fault::new(Code::ConnectionFailed, format!("no login with {:?}", target.get(Target::PASSWORD)))),
+            Some("dead") => Err(Fault::new(
+                Code::ConnectionFailed,
+                format!("no login with {:?}", target.get(Target::PASSWORD)),
+            )),
             _ => Ok(Box::new(self.clone())),
         }
     }
@@ -45,7 +50,10 @@ impl Database for Counter {
         self.0.lock().unwrap().push(query.sql.clone());
         let mut rows = Rows::new(["cell"]);
         rows.push([Value::Int(self.log().len() as i64)]);
-        query.parameters.iter().for_each(|given| rows.push([given.value.clone()]));
+        query
+            .parameters
+            .iter()
+            .for_each(|given| rows.push([given.value.clone()]));
         Ok(rows.into())
     }
 }
@@ -57,5 +65,10 @@ fn connection(string: &str) -> Connection {
 const SALES: &str = "Server=db;Database=Sales;UID=me;PWD=Sesame-4";
 
 fn ask(host: &Host, sql: &str) -> Result<Value> {
-    Ok(host.query(&connection(SALES), &Query::new(sql))?.first().cell(0, 0).cloned().unwrap())
+    Ok(host
+        .query(&connection(SALES), &Query::new(sql))?
+        .first()
+        .cell(0, 0)
+        .cloned()
+        .unwrap())
 }

@@ -2,19 +2,18 @@
 
 use std::time::Duration;
 
-use bscript_metadata::{
-    Answer, NameFilter, Parameter, Query, Rows, SchemaFilter, Value as Cell,
-};
+use bscript_metadata::{Answer, NameFilter, Parameter, Query, Rows, SchemaFilter, Value as Cell};
 
 use super::options::Options;
 use super::{RowsObject, value_cell};
 use crate::nodes::connection;
 use crate::{Array, Call, Result, Value, ValueExt};
 
-/// Reads `#{ schemas: ..., tables: ... }`. Each is a name or a list of names, in which `*` stands
+/// Reads `#{ schemas: ..., tables: ..., views: false }`, and says whether views are wanted. A filter is
+/// a name or a list of names, in which `*` stands
 /// for any text and `?` for one character.
-pub fn schema_filter(call: &mut Call, options: Option<&Value>) -> Result<SchemaFilter> {
-    let options = Options::new(options, &["schemas", "tables"])?;
+pub fn schema_filter(call: &mut Call, options: Option<&Value>) -> Result<(SchemaFilter, bool)> {
+    let options = Options::new(options, &["schemas", "tables", "views"])?;
     let mut filter = |key: &str| -> Result<NameFilter> {
         let Some(given) = options.get(key) else {
             return Ok(NameFilter::All);
@@ -35,10 +34,16 @@ pub fn schema_filter(call: &mut Call, options: Option<&Value>) -> Result<SchemaF
             NameFilter::Names(names)
         })
     };
-    Ok(SchemaFilter {
+    let filter = SchemaFilter {
         schemas: filter("schemas")?,
         tables: filter("tables")?,
-    })
+    };
+    Ok((
+        filter,
+        options
+            .get("views")
+            .map_or(Ok(true), ValueExt::expect_bool)?,
+    ))
 }
 
 fn parameters(call: &mut Call, given: &Value) -> Result<Vec<Parameter>> {

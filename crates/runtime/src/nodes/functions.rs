@@ -23,7 +23,7 @@ pub static FUNCTIONS: &[Function] = &[
     Function::new(
         &["schema"],
         "connection, options?",
-        "The database's tables and views, as table nodes. Options: `schemas` and `tables`, each a name, a pattern or a list.",
+        "The database's tables and views, as table nodes. Options: `schemas` and `tables`, each a name, a pattern or a list, and `views`.",
         import::schema,
     ),
     Function::new(

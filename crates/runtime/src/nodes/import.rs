@@ -78,8 +78,15 @@ pub fn import(call: &mut Call, source: &Value, tables: &[Table]) -> Result<(Valu
 }
 
 pub(super) fn schema(call: &mut Call, arguments: &[Value]) -> Result {
-    let filter = crate::data::schema_filter(call, arguments.get(1))?;
+    let (filter, with_views) = crate::data::schema_filter(call, arguments.get(1))?;
     let connection = connection(call, &arguments[0])?;
-    let tables = call.waiting(|| call.host().schema(&connection, &filter))?;
+    let mut tables = call.waiting(|| call.host().schema(&connection, &filter))?;
+    if !with_views {
+        tables = tables
+            .iter()
+            .filter(|table| !table.is_view)
+            .cloned()
+            .collect();
+    }
     Ok(import(call, &arguments[0], &tables)?.1)
 }
