@@ -125,7 +125,7 @@ fn a_fault_carries_the_whole_way_to_it() {
         places,
         [
             "parts/share.rhai:2:7",
-            "parts/leaf.biml:2:5",
+            "parts/leaf.biml:1:16", "parts/leaf.biml:2:5",
             "parts/call.biml:1:5",
             "main.biml:2:19"
         ]
@@ -152,7 +152,7 @@ fn warnings_come_beside_the_text_and_once() {
 #[test]
 fn a_closure_prints_into_the_template_that_calls_it() {
     let files = MemoryFiles::new()
-        .with("main.biml", r#"<# let n = 1; #><#= render("box.biml", #{ body: |x| { n += 1; #><B X="<#= x #>"/><# } }) #><#= n #>"#)
+        .with("main.biml", r#"<# let n = 1; let body = |x| { n += 1; #><B X="<#= x #>"/><# }; #><#= render("box.biml", #{ body: body }) #><#= n #>"#)
         .with("box.biml", r#"<#@ property name="body" #><Box><# body.call("<"); #></Box>"#);
     let text = Engine::builder()
         .files(files)
