@@ -1,0 +1,7 @@
+    <Table Name="{{ table.name }}" SchemaName="{{ table.schema }}">
+      <Columns>
+{% for column in table.columns %}
+        <Column Name="{{ column.name }}" DataType="{{ column.kind }}" Length="{{ column.length }}" />
+{% endfor %}
+      </Columns>
+    </Table>
