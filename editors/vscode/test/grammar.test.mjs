@@ -48,6 +48,7 @@ const cases = [
   ["an escaped nugget is text", "\\<# let #>", "let", "text.biml"],
   ["two backslashes escape nothing", "\\\\<# let #>", "let", "storage.type"],
   ["a directive has a name", '<#@ template language="C#" #>', "template", "keyword.control.directive"],
+  ["a half-typed value ends at the next tag", '<A B="x\n<Tasks>', "Tasks", "entity.name.tag"],
   ["a half-typed tag ends at the next", "<Pack\n<Tasks>", "Tasks", "entity.name.tag"],
 ];
 
