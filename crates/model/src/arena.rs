@@ -228,10 +228,7 @@ impl Model {
 
     /// The place among the inputs of the file that wrote a node. What scripts made comes last.
     pub(crate) fn position(&self, id: NodeId) -> usize {
-        self.position_at(self.nodes[id.index()].at)
-    }
-
-    pub(crate) fn position_at(&self, at: u32) -> usize {
+        let at = self.nodes[id.index()].at;
         match self.region(at).map(|region| &region.source) {
             Some(Source::Output { position, .. }) => *position,
             _ => usize::MAX,
@@ -243,13 +240,5 @@ impl NodeData {
     #[inline]
     pub fn attributes(&self) -> Range<usize> {
         self.first_attribute as usize..(self.first_attribute + self.attribute_count) as usize
-    }
-}
-
-impl Aside {
-    pub fn offset(self) -> u32 {
-        match self {
-            Self::Markup(text) | Self::Stray { text, .. } => text.start,
-        }
     }
 }

@@ -1,4 +1,8 @@
 //! Joins a document that has been read to the root.
+//!
+//! The items of a list keep the order in which the inputs were given. The lists themselves come in
+//! the order in which the files ran, so a file of tables and one that loops over them give the same
+//! document whichever is named first.
 
 use bscript_source::Fault;
 
@@ -24,9 +28,6 @@ impl Model {
                 None => self.attach(root, None, &[child]),
             }
         }
-        let mut children = self.detach_children(root);
-        children.sort_by_cached_key(|&child| (self.position(child), self.nodes[child.index()].at));
-        self.attach(root, None, &children);
         grown
     }
 
@@ -50,13 +51,7 @@ impl Model {
 
     fn join(&mut self, list: NodeId, other: NodeId, position: usize) {
         let items = self.detach_children(other);
-        if position < self.position(list) {
-            // The list now opens with this document's items, under this document's comments.
-            self.nodes[list.index()].at = self.nodes[other.index()].at;
-            if let Some(first) = self.node(list).children().next().map(Node::id) {
-                self.move_asides((list, Side::Before), (first, Side::Before), true);
-            }
-        } else if let Some(&first) = items.first() {
+if let Some(&first) = items.first() {
             self.move_asides((other, Side::Before), (first, Side::Before), true);
         }
         self.take_over(list, other);
@@ -78,10 +73,6 @@ impl Model {
         }
         for side in [Side::Before, Side::End] {
             self.move_asides((other, side), (heir, side), false);
-            if let Some(mut asides) = self.asides.remove(&(heir, side)) {
-                asides.sort_by_key(|aside| self.position_at(aside.offset()));
-                self.asides.insert((heir, side), asides);
-            }
         }
     }
 

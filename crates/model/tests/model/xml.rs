@@ -200,7 +200,7 @@ fn values_are_what_an_xml_parser_gives() {
 }
 
 #[test]
-fn the_order_of_reading_does_not_show() {
+fn items_keep_the_order_given_whatever_the_order_of_reading() {
     let mut rng = Rng::with_seed(4);
     for _ in 0..300 {
         let list = |rng: &mut Rng, input| {
@@ -230,7 +230,7 @@ fn the_order_of_reading_does_not_show() {
             inputs
                 .iter()
                 .for_each(|(position, text)| drop(read(&mut model, text, *position).unwrap()));
-            model.document()
+            [Word::Tables, Word::Packages, Word::Schemas].map(|list| model.root().items(list).map(Node::biml).collect::<Vec<_>>())
         };
         let in_order = merge(&inputs);
         rng.shuffle(&mut inputs);
