@@ -1,5 +1,6 @@
 //! Tests of the model through its public API. What users see of it is in `tests/model`.
 
+mod ddl;
 mod editing;
 mod reference_page;
 mod references;
