@@ -44,6 +44,9 @@ impl<'a> Node<'a> {
 
     /// The items of a list, after those that a `CloneTable` copies into it.
     pub fn items_with_cloned(self, list: Word) -> Vec<Self> {
+        if self.kind() != Kind::TableClone {
+            return self.items(list).collect();
+        }
         let copies = |table: Self| match list {
             Word::Columns => true,
             Word::Keys => table.flag(Word::CloneKeys),
@@ -123,7 +126,7 @@ impl<'a> Node<'a> {
             .filter_map(|part| part.reference(Word::ColumnName))
     }
 
-    /// Whether a column of this name is part of it.
+    /// Whether this column is part of it.
     pub fn has_key_column(self, column: Self) -> bool {
         self.key_columns().any(|part| part == column)
     }
@@ -176,18 +179,20 @@ impl<'a> Node<'a> {
 
     /// Its seed and increment, if it is an identity by its attributes or by an `Identity` key.
     pub fn identity(self) -> Option<(i64, i64)> {
-        match self
-            .get(Word::IdentityIncrement)
-            .map(|_| self.integer(Word::IdentityIncrement))
-        {
-            Some(increment) if increment != 0 => {
-                Some((self.integer(Word::IdentitySeed), increment))
-            }
+        self.identity_in(self.parent().unwrap_or(self))
+    }
+
+    /// The same in a table that may be a clone of its own. SQL Server has no identity that allows
+    /// NULL, so a clone that allows NULL everywhere copies none.
+    pub fn identity_in(self, table: Self) -> Option<(i64, i64)> {
+        if table.kind() == Kind::TableClone && self.parent() != Some(table) && table.allows_null(self) {
+            return None;
+        }
+        match self.written(Word::IdentityIncrement).map(|_| self.integer(Word::IdentityIncrement)) {
+            Some(increment) if increment != 0 => Some((self.integer(Word::IdentitySeed), increment)),
             _ => {
-                let mut keys = self.parent()?.items(Word::Keys);
-                let key = keys.find(|key| {
-                    key.kind() == Kind::TableIdentity && key.key_columns().next() == Some(self)
-                })?;
+                let mut keys = table.items_with_cloned(Word::Keys).into_iter();
+                let key = keys.find(|key| key.kind() == Kind::TableIdentity && key.key_columns().next() == Some(self))?;
                 Some((key.integer(Word::Seed), key.integer(Word::Increment)))
             }
         }
@@ -201,11 +206,16 @@ impl<'a> Node<'a> {
 
     /// Whether an `INSERT` or `UPDATE` may give it a value.
     pub fn is_assignable(self) -> bool {
+        self.is_assignable_in(self.parent().unwrap_or(self))
+    }
+
+    /// The same in a table that may be a clone of its own.
+    pub fn is_assignable_in(self, table: Self) -> bool {
         let custom = self.text(Word::CustomType);
         let is_row_version = ["rowversion", "timestamp"]
             .iter()
             .any(|name| custom.eq_ignore_ascii_case(name));
-        self.identity().is_none()
+        self.identity_in(table).is_none()
             && !self.is_computed()
             && !self.flag(Word::ReadOnly)
             && !is_row_version

@@ -174,15 +174,10 @@ fn column(table: Node, column: Node) -> Result<String, Fault> {
             .hint("the other table needs a key of one column, and must come from a file that has already run"));
     }
     let mut sql = format!("{name} {}", sql_type(column.column_type()));
-    let allows_null = table.allows_null(column);
-    // SQL Server has no identity that allows NULL, as the columns of a clone may.
-    if let Some((seed, increment)) = column
-        .identity()
-        .filter(|_| !allows_null || column.parent() == Some(table))
-    {
+    if let Some((seed, increment)) = column.identity_in(table) {
         sql += &format!(" IDENTITY({seed},{increment})");
     }
-    if !allows_null {
+    if !table.allows_null(column) {
         sql += " NOT NULL";
     }
     if let Some(default) = given(column, Word::Default) {

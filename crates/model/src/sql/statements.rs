@@ -65,11 +65,11 @@ fn some<'a>(
     }
 }
 
-fn assignable<'a>(columns: &[Node<'a>]) -> impl Iterator<Item = Node<'a>> {
+fn assignable<'a>(table: Node<'a>, columns: &[Node<'a>]) -> impl Iterator<Item = Node<'a>> {
     columns
         .iter()
         .copied()
-        .filter(|column| column.is_assignable())
+        .filter(move |column| column.is_assignable_in(table))
 }
 
 /// The columns of the first key, the primary one first, that lies within `known`.
@@ -101,7 +101,7 @@ pub fn select(table: Node, columns: &[Node]) -> Result<String, Fault> {
 
 /// `INSERT INTO [s].[t] ([A], [B]) VALUES (?, ?)`, for the columns that can be assigned.
 pub fn insert(table: Node, columns: &[Node]) -> Result<String, Fault> {
-    let columns = some(table, "insert", assignable(columns))?;
+    let columns = some(table, "insert", assignable(table, columns))?;
     let values = vec!["?"; columns.len()].join(", ");
     Ok(format!(
         "INSERT INTO {} ({}) VALUES ({values})",
@@ -112,7 +112,7 @@ pub fn insert(table: Node, columns: &[Node]) -> Result<String, Fault> {
 
 /// `INSERT INTO [s].[t] ([A], [B]) SELECT [A], [B] FROM source`.
 pub fn insert_from(table: Node, columns: &[Node], source: Source) -> Result<String, Fault> {
-    let names = names(&some(table, "insert", assignable(&source.shared(columns)))?);
+    let names = names(&some(table, "insert", assignable(table, &source.shared(columns)))?);
     let (target, source) = (table.schema_qualified_name(), source.sql());
     Ok(format!(
         "INSERT INTO {target} ({names}) SELECT {names} FROM {source} AS [source]"
@@ -125,7 +125,7 @@ pub fn update(table: Node, columns: &[Node]) -> Result<String, Fault> {
     let changed = some(
         table,
         "update",
-        assignable(columns).filter(|column| !key.contains(column)),
+        assignable(table, columns).filter(|column| !key.contains(column)),
     )?;
     let (changed, key) = (parameters(&changed, ", "), parameters(&key, " AND "));
     Ok(format!(
@@ -146,7 +146,7 @@ pub fn delete(table: Node) -> Result<String, Fault> {
 /// A `MERGE` that updates the rows whose key matches and inserts the others.
 pub fn merge(table: Node, columns: &[Node], source: Source) -> Result<String, Fault> {
     let shared = source.shared(columns);
-    let inserted = some(table, "merge", assignable(&shared))?;
+    let inserted = some(table, "merge", assignable(table, &shared))?;
     // A key that is not inserted would never match on the next run, and every row would come again.
     let key = key(table, &inserted)
         .map_err(|fault| fault.hint("an identity or computed column cannot be that key"))?;

@@ -2,7 +2,9 @@
 
 use bscript_source::{Code, Fault};
 
-use super::{AttributeDef, ENUMERATIONS, Kind};
+use super::{AttributeDef, ENUMERATIONS, Kind, Word};
+use crate::ColumnType;
+use crate::sql::sql_type;
 
 /// What the values of an attribute look like.
 #[derive(Clone, Copy, Debug)]
@@ -194,7 +196,17 @@ impl AttributeDef {
             ValueType::Boolean => &["true", "false"],
             _ => &[],
         };
-        let fault = Fault::new(Code::BadValue, message).suggest(value, names);
+        let fault = Fault::new(Code::BadValue, message);
+        if let Some(name) = names.iter().find(|name| self.name == Word::DataType && is_sql_name_of(name, value)) {
+            return Err(fault.hint(format!("Biml calls that SQL type `{name}`")));
+        }
+        let fault = fault.suggest(value, names);
         Err(fault.hint(format!("it must be {}", self.value.describe())))
     }
+}
+
+fn is_sql_name_of(data_type: &str, written: &str) -> bool {
+    let sql = sql_type(ColumnType { data_type, length: 1, precision: 1, scale: 0, code_page: 0, custom: "" });
+    let unsized_name = |text: &str| text.split('(').next().map(str::to_ascii_lowercase);
+    unsized_name(&sql) == unsized_name(written)
 }

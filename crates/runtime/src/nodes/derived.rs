@@ -21,6 +21,8 @@ pub(super) struct Derived {
 enum Source {
     Text(fn(Node) -> String),
     Flag(fn(Node) -> bool),
+    /// Of a column, in the table through which it was reached.
+    ColumnFlag(for<'a> fn(Node<'a>, Node<'a>) -> bool),
     Node(fn(Node) -> Option<Node>),
     Other(fn(&mut Call, &NodeRef) -> Value),
     /// A switch of Biml's designer, which scripts set and which changes nothing in a build.
@@ -32,6 +34,7 @@ impl Derived {
         match self.source {
             Source::Text(read) => node.read(read).into(),
             Source::Flag(read) => node.read(read).into(),
+            Source::ColumnFlag(read) => node.read(|column| read(column, node.table(column).unwrap_or(column))).into(),
             Source::Node(read) => node.read(|own| node.store.value_or_unit(read(own))),
             Source::Other(read) => read(call, node),
             Source::Inert => false.into(),
@@ -95,6 +98,10 @@ const fn flag(
         help,
         Source::Flag(read),
     )
+}
+
+const fn column_flag(name: &'static str, help: &'static str, read: for<'a> fn(Node<'a>, Node<'a>) -> bool) -> Derived {
+    Derived::new(COLUMN, name, PropertyType::Named("bool"), help, Source::ColumnFlag(read))
 }
 
 const fn node(
@@ -260,7 +267,7 @@ pub(super) static DERIVED: &[Derived] = &[
         |node| {
             node.columns()
                 .iter()
-                .any(|column| column.identity().is_some())
+                .any(|column| column.identity_in(node).is_some())
         },
     ),
     text(COLUMN, "QualifiedName", "`[BinId]`.", |node| {
@@ -295,47 +302,11 @@ pub(super) static DERIVED: &[Derived] = &[
         |node| node.foreign_column(),
     )
     .setting(Word::ForeignColumnName),
-    flag(
-        COLUMN,
-        "IsIdentity",
-        "Whether the database numbers it.",
-        |node| node.identity().is_some(),
-    ),
-    flag(
-        COLUMN,
-        "IsComputed",
-        "Whether the database computes it.",
-        |node| node.is_computed(),
-    ),
-    flag(
-        COLUMN,
-        "IsAssignable",
-        "Whether an `INSERT` or `UPDATE` may give it a value.",
-        |node| node.is_assignable(),
-    ),
-    flag(
-        COLUMN,
-        "IsUsedInPrimaryKey",
-        "Whether it is part of the primary key.",
-        |node| {
-            node.parent()
-                .and_then(Node::primary_key)
-                .is_some_and(|key| key.has_key_column(node))
-        },
-    ),
-    flag(
-        COLUMN,
-        "IsUsedInKey",
-        "Whether it is part of any key.",
-        |node| {
-            node.parent().is_some_and(|table| {
-                table
-                    .items_with_cloned(Word::Keys)
-                    .iter()
-                    .any(|key| key.has_key_column(node))
-            })
-        },
-    ),
+column_flag("IsIdentity", "Whether the database numbers it.", |column, table| column.identity_in(table).is_some()),
+column_flag("IsComputed", "Whether the database computes it.", |column, _| column.is_computed()),
+column_flag("IsAssignable", "Whether an `INSERT` or `UPDATE` may give it a value.", |column, table| column.is_assignable_in(table)),
+column_flag("IsUsedInPrimaryKey", "Whether it is part of the primary key.", |column, table| table.primary_key().is_some_and(|key| key.has_key_column(column))),
+column_flag("IsUsedInKey", "Whether it is part of any key.", |column, table| table.items_with_cloned(Word::Keys).iter().any(|key| key.has_key_column(column))),
     text(
         Kind::FlatFileColumn,
         "QualifiedName",
