@@ -120,6 +120,11 @@ pub fn decode(name: &str, bytes: &[u8], encoding: Option<&str>) -> Result<String
         return Ok(text.into_owned());
     };
     let line = before.matches('\n').count() + 1;
+    if !is_malformed {
+        let message = format!("`{name}` is not plain text: its line {line} holds a zero byte");
+        return Err(Fault::new(Code::Encoding, message)
+            .hint("if it is UTF-16 without a byte-order mark, save it as UTF-8"));
+    }
     let message = format!("`{name}` is not {} text: see its line {line}", used.name());
     Err(Fault::new(Code::Encoding, message).hint(
         "it may be in another encoding, such as Windows-1252: save it as UTF-8, \

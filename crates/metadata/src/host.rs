@@ -190,6 +190,9 @@ impl Host {
             format!("{sheet:?} {options:?}"),
             |_| {
                 let workbook = self.read_workbook(path)?;
+                if sheet.is_none() {
+                    workbook.check_first_is_meant()?;
+                }
                 self.readers
                     .sheet_rows(&path.to_string_lossy(), workbook.sheet(sheet)?, options)
             },
@@ -235,6 +238,12 @@ impl Host {
             .snapshot
             .as_ref()
             .map_or(Ok(()), |_| secrets::check_replayed(output))
+    }
+
+    /// A warning for each replacement that nothing has matched, if some connection went unreplaced:
+    /// after a slip in its key, the run reads the very server that it was meant to spare.
+    pub fn unmatched_replacements(&self) -> Vec<Fault> {
+        self.run().unmatched_replacements(&self.access)
     }
 
     /// Every answer that databases have given in this run.

@@ -75,6 +75,37 @@ pub struct Workbook {
 }
 
 impl Workbook {
+    /// Refuses to take the first sheet unasked if it looks like a cover in front of a table.
+    pub(crate) fn check_first_is_meant(&self) -> Result<()> {
+        let width = |sheet: &Sheet| {
+            sheet
+                .bounds()
+                .map_or(0, |(first, last)| last.1 - first.1 + 1)
+        };
+        let mut visible = self.sheets.iter().filter(|sheet| !sheet.is_hidden);
+        let is_cover = |sheet: &&Sheet| {
+            width(sheet) <= 1
+                && sheet
+                    .cells
+                    .first()
+                    .is_none_or(|cell| cell.2.to_text().trim().contains(' '))
+        };
+        let (Some(cover), Some(table)) = (
+            visible.next().filter(is_cover),
+            visible.find(|sheet| width(sheet) > 1),
+        ) else {
+            return Ok(());
+        };
+        let message = format!(
+            "cannot tell whether the table is on the sheet `{}` or `{}`",
+            cover.name, table.name
+        );
+        Err(Fault::new(Code::BadDataFile, message).hint(format!(
+            "name the sheet: `read_excel(path, {:?})`",
+            table.name
+        )))
+    }
+
     /// The sheet of this name, in any letter case, or else the first visible one.
     pub fn sheet(&self, name: Option<&str>) -> Result<&Sheet> {
         let Some(name) = name else {

@@ -1,5 +1,6 @@
 //! The way of a request to a database: memory, snapshot, write guard, replacement, connection.
 
+use std::collections::BTreeMap;
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
 use std::time::Instant;
@@ -8,6 +9,7 @@ use bscript_source::{Code, Fault};
 use rustc_hash::FxHashMap;
 
 use crate::request::{Reply, Request};
+use crate::rows::suggest_or_list;
 use crate::snapshot::Question;
 use crate::sql::{Dialect, Effect, Guard, write_refused};
 use crate::{
@@ -36,6 +38,8 @@ pub(crate) struct Run {
     guards: FxHashMap<Connection, Guard>,
     /// The replies to reads since the last call or write, and the place of each in `timings`.
     memory: FxHashMap<(Connection, Question), (Reply, usize)>,
+    /// The names and databases, in lower case, of the connections asked for, and whether each was replaced.
+    keys: BTreeMap<String, bool>,
     pub recording: Snapshot,
     pub timings: Vec<Timing>,
     /// The passwords and tokens of the connections used.
@@ -55,7 +59,15 @@ impl Run {
         if named.as_ref().is_ok_and(|target| !target.names_a_file()) {
             connection.folder.clear();
         }
-        let actual = match access.replacement(&connection, named.as_ref().ok()) {
+        let keys = [
+            connection.name.as_deref(),
+            named.as_ref().ok().and_then(Target::database),
+        ];
+        let keys: Vec<String> = keys.into_iter().flatten().map(str::to_lowercase).collect();
+        let replacement = access.replacement(&keys);
+        self.keys
+            .extend(keys.into_iter().map(|key| (key, replacement.is_some())));
+        let actual = match replacement {
             Some(replacement) => replacement.target(),
             None => named.clone(),
         };
@@ -107,6 +119,37 @@ impl Run {
         }
         self.timings.push(timing);
         outcome
+    }
+
+    pub fn unmatched_replacements(&self, access: &Access) -> Vec<Fault> {
+        let unreplaced: Vec<&str> = self
+            .keys
+            .iter()
+            .filter(|(_, is_replaced)| !**is_replaced)
+            .map(|(key, _)| key.as_str())
+            .collect();
+        if unreplaced.is_empty() || access.snapshot.is_some() {
+            return Vec::new();
+        }
+        let given = access
+            .replacements
+            .iter()
+            .filter_map(|replacement| replacement.name.as_deref());
+        let warning = |key| {
+            let message = format!(
+                "the connection given for `{key}` was not used: nothing that was queried has that name"
+            );
+            suggest_or_list(
+                Fault::new(Code::UnusedConnection, message),
+                key,
+                "names queried",
+                unreplaced.clone(),
+            )
+        };
+        given
+            .filter(|key| !self.keys.contains_key(&key.to_lowercase()))
+            .map(warning)
+            .collect()
     }
 
     fn effect(
@@ -179,13 +222,9 @@ impl Run {
 
 impl Access {
     /// A connection's own name counts before its database's, and a later replacement before an earlier.
-    fn replacement(&self, connection: &Connection, target: Option<&Target>) -> Option<&Connection> {
-        let keys = [
-            connection.name.as_deref(),
-            target.and_then(Target::database),
-        ];
-        keys.into_iter().flatten().find_map(|key| {
-            let is_for_key = |name: &String| name.to_lowercase() == key.to_lowercase();
+    fn replacement(&self, keys: &[String]) -> Option<&Connection> {
+        keys.iter().find_map(|key| {
+            let is_for_key = |name: &String| name.to_lowercase() == *key;
             self.replacements
                 .iter()
                 .rfind(|other| other.name.as_ref().is_some_and(is_for_key))

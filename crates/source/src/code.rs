@@ -70,6 +70,7 @@ codes! {
     ConnectionString "connection-string" "The connection string cannot be read, or asks for something that it does not say how to do."
     ConnectionFailed "connection-failed" "The database could not be reached, refused the login, stopped answering or dropped the connection."
     QueryFailed "query-failed" "The database refused the query. The message is its own."
+    UnusedConnection "unused-connection" "The key of a `--connection` is neither the name of a connection that was queried nor that of its database, so it replaced nothing."
     BadSnapshot "bad-snapshot" "The file is not a snapshot that this version of bscript reads. Record it again with `--record`."
     Offline "offline" "A query needs a network connection, and `--offline` forbids one. Record the answers with `--record`, then replay them with `--snapshot`."
     SqlWriteRefused "sql-write-refused" "Scripts change a database only under `--allow-sql-write`. A script cannot catch this."

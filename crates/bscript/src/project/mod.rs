@@ -16,7 +16,7 @@ use bscript_metadata::Host;
 use bscript_model::Model;
 use bscript_runtime::nodes::World;
 use bscript_runtime::{Session, Settings, Template};
-use bscript_source::{Code, Diagnostic, Fault, Sources};
+use bscript_source::{Severity, Code, Diagnostic, Fault, Sources};
 use bscript_syntax::Language;
 
 use crate::{Config, Data, Engine, EngineBuilder};
@@ -196,6 +196,8 @@ impl Project {
         if is_whole {
             diagnostics.extend(inputs::unused(&inputs.spare, &templates));
         }
+        let warning = |fault| Diagnostic::from(fault).severity(Severity::Warning);
+        diagnostics.extend(host.unmatched_replacements().into_iter().map(warning));
         // A fault in a file that several inputs include is one fault.
         let mut seen = HashSet::new();
         diagnostics.retain(|found| seen.insert((found.code, found.span, found.message.clone())));

@@ -26,6 +26,7 @@ pub(super) fn rows(name: &str, bytes: &[u8], options: &CsvOptions) -> Result<Row
     let (names, header_line) = file.header(options)?;
     header::check_distinct(&format!("`{name}`"), &names)?;
     let mut rows = Rows::new(names.iter().map(String::as_str));
+    let is_spaced = file.is_spaced(header_line);
     let mut records = file.records();
     while let Some((line, record, written)) = records.next() {
         file.check_quotes(line, record, written)?;
@@ -43,7 +44,12 @@ pub(super) fn rows(name: &str, bytes: &[u8], options: &CsvOptions) -> Result<Row
                 file.delimiter.escape_ascii()
             )));
         }
-        rows.try_push(record.iter().chain(std::iter::repeat("")).map(Value::from))?;
+        let cells = record.iter().enumerate().map(|(position, cell)| {
+            cell.strip_prefix(' ')
+                .filter(|_| is_spaced && position > 0)
+                .unwrap_or(cell)
+        });
+        rows.try_push(cells.chain(std::iter::repeat("")).map(Value::from))?;
     }
     Ok(rows)
 }
@@ -210,6 +216,21 @@ impl<'a> Delimited<'a> {
             header::names(header.as_ref(), 0..width),
             header.map_or(0, |line| line.number),
         ))
+    }
+
+    /// Whether the file is written `a, b`, so that the space belongs to the delimiter.
+    fn is_spaced(self, header_line: usize) -> bool {
+        let mut records = self.records();
+        let spaced = std::iter::from_fn(|| {
+            let (line, record, written) = records.next()?;
+            let is_spaced = |cell: &str| cell.is_empty() || cell.starts_with(' ');
+            Some(
+                (line >= header_line && !written.contains('"'))
+                    .then(|| record.iter().skip(1).all(is_spaced)),
+            )
+        });
+        let sample: Vec<bool> = spaced.take(SAMPLE_ROWS).flatten().collect();
+        sample.len() > 1 && !sample.contains(&false)
     }
 
     /// The library lets a stray quote swallow the cells and lines after it.

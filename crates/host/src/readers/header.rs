@@ -65,19 +65,19 @@ pub(super) fn find(
             let titles = (0..lines.len())
                 .take_while(|&at| is_title(&lines[at..]))
                 .count();
-            match &lines[titles..] {
-                [] => Err(bad(format!("{what} is empty: it has no header"))),
-                [first, second, rest @ ..] if is_in_doubt(first, second, rest) => {
-                    let (first, second) = (first.number, second.number);
-                    Err(bad(format!(
-                        "cannot tell whether the header of {what} is row {first} or row {second}"
-                    ))
-                    .hint(format!(
-                        "say which with the option `header_row: {first}` or `header_row: {second}`"
-                    )))
-                }
-                _ => Ok(Some(lines.swap_remove(titles))),
+            let Some((first, below)) = lines[titles..].split_first() else {
+                return Err(bad(format!("{what} is empty: it has no header")));
+            };
+            if let Some(rival) = wider_rival(first, below).or_else(|| rival_below_prose(&lines)) {
+                let (first, second) = (first.number, rival.number);
+                return Err(bad(format!(
+                    "cannot tell whether the header of {what} is row {first} or row {second}"
+                ))
+                .hint(format!(
+                    "say which with the option `header_row: {first}` or `header_row: {second}`"
+                )));
             }
+            Ok(Some(lines.swap_remove(titles)))
         }
     }
 }
@@ -103,18 +103,30 @@ fn is_title(lines: &[Line]) -> bool {
         })
 }
 
-/// Whether `first` may be a title after all, and `second` the header.
-fn is_in_doubt(first: &Line, second: &Line, rest: &[Line]) -> bool {
+/// The next line, if it names every column while `first` does not.
+fn wider_rival<'a>(first: &Line, below: &'a [Line]) -> Option<&'a Line> {
+    let (second, rest) = below.split_first()?;
     let is_under_second = |line: &Line| {
         line.cells
             .iter()
             .all(|(column, _)| second.text(*column).is_some())
     };
-    let is_sentence_apart = second.number > first.number + 1
-        && matches!(first.cells.as_slice(), [(_, text)] if text.split_whitespace().count() > 2);
-    (second.cells.len() > first.cells.len() || is_sentence_apart)
+    (second.cells.len() > first.cells.len()
         && second.could_be_names()
-        && rest.iter().all(is_under_second)
+        && rest.iter().all(is_under_second))
+    .then_some(second)
+}
+
+/// In a single column, where widths tell nothing: the line after the only gap, if prose is above it.
+fn rival_below_prose(lines: &[Line]) -> Option<&Line> {
+    let blocks: Vec<&[Line]> = lines
+        .chunk_by(|above, below| below.number == above.number + 1)
+        .collect();
+    let [above, [rival, _, ..]] = blocks[..] else {
+        return None;
+    };
+    let is_prose = |line: &Line| line.cells[0].1.contains(' ');
+    (lines.iter().all(|line| line.cells.len() == 1) && above.iter().all(is_prose)).then_some(rival)
 }
 
 /// The name of each column. One without a name is `F1`, `F2`..., as in Microsoft's drivers.

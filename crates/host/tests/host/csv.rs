@@ -64,6 +64,8 @@ fn odd_shapes_keep_every_cell() {
     for (text, options, expected) in [
         ("Name\n\na;b\nc\n", CsvOptions::default(), "Name/a;b/c"),
         ("a,b\n", CsvOptions::default(), "a|b"),
+        ("a, b\n1, 2\n", CsvOptions::default(), "a|b/1|2"),
+        ("a,b\n1, 2\n", CsvOptions::default(), "a|b/1| 2"),
         (",a\n0,x\n1,y\n", CsvOptions::default(), "F1|a/0|x/1|y"),
         (
             "a,b\n\"x\r\ny\",5\" disk\n",
@@ -107,6 +109,10 @@ fn what_cannot_be_read_one_way_is_named() {
         (
             "Owner,Ann\na,b,c\n1,2,3\n",
             "cannot tell whether the header of `t.csv` is row 1 or row 2",
+        ),
+        (
+            "My tables\n\nName\nx\n",
+            "cannot tell whether the header of `t.csv` is row 1 or row 3",
         ),
         (
             "a,b,a\n1,2,3\n",

@@ -8,7 +8,7 @@ use bscript_source::Code;
 
 use crate::{ask, host};
 
-fn listen() -> (TcpListener, u16) {
+pub fn listen() -> (TcpListener, u16) {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let port = listener.local_addr().unwrap().port();
     (listener, port)

@@ -15,6 +15,7 @@ mod failures;
 mod postgres;
 mod sql_server;
 mod sqlite;
+mod tds_types;
 
 use bscript_host::Disk;
 use bscript_metadata::{Column, Connection, Host, Parameter, Query, Result, Rows, Value};

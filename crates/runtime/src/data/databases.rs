@@ -10,8 +10,7 @@ use crate::nodes::connection;
 use crate::{Array, Call, Result, Value, ValueExt};
 
 /// Reads `#{ schemas: ..., tables: ..., views: false }`, and says whether views are wanted. A filter is
-/// a name or a list of names, in which `*` stands
-/// for any text and `?` for one character.
+/// a name or a list of names, in which `*` stands for any text and `?` for one character.
 pub fn schema_filter(call: &mut Call, options: Option<&Value>) -> Result<(SchemaFilter, bool)> {
     let options = Options::new(options, &["schemas", "tables", "views"])?;
     let mut filter = |key: &str| -> Result<NameFilter> {
