@@ -40,7 +40,7 @@
 //! | `__new(type, ...)` | A library object. Initialisers become `__set` and `__call(a, "Add", ...)`. |
 //! | `__array([a, b], type?)`, `__new_array(fill, length, ...)` | Arrays |
 //! | `__iterate(a)` | What Rhai's `for` walks for `foreach`: lazily, and failing if a list changes |
-//! | `__deferred(f)` | A sequence that calls `f()` for its items each time it is walked |
+//! | `__generator(start)` | A sequence. Each walk calls `start()` for a closure, then calls that with a cell to fill for as long as it gives `true`. |
 //! | `__invoke(f, ...)` | Calls a delegate |
 //! | `__cell(v)`, `__read(cell)`, `__write(cell, v)` | An `out` or `ref` argument |
 //! | `__throw(e)` | Throws, at this place |

@@ -2,12 +2,14 @@
 
 pub mod intrinsic;
 mod print;
+mod resumable;
 
 use std::rc::Rc;
 
 use bscript_source::Span;
 
 pub use self::print::print;
+pub use self::resumable::iterator;
 
 /// A Rhai expression or statement. A list of them has the value of its last.
 #[derive(Clone, Debug)]
@@ -34,6 +36,8 @@ pub enum Node {
     Break,
     Continue,
     Return(Box<Node>),
+    /// Not Rhai: [`iterator`] replaces it.
+    Yield(Box<Node>),
     Try(Vec<Node>, Rc<str>, Vec<Node>),
     Rethrow,
     Closure(Vec<Rc<str>>, Vec<Node>),

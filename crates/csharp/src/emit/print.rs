@@ -132,7 +132,7 @@ impl Printer {
             }
             Node::Break => self.0.push("break"),
             Node::Continue => self.0.push("continue"),
-            Node::Return(value) => {
+            Node::Return(value) | Node::Yield(value) => {
                 self.0.push("return ");
                 self.node(value);
             }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use bscript_source::{Fault, Span};
+use bscript_source::{Code, Fault, Span};
 
 use super::jumps::Frame;
 use super::names::Methods;
@@ -12,7 +12,7 @@ use super::symbols::{Parameter, Storage, Symbol};
 use super::type_names::type_argument_key;
 use super::types::Type;
 use super::{Lowerer, Value};
-use crate::emit::{Node, intrinsic};
+use crate::emit::{Node, intrinsic, iterator};
 use crate::tree::{self, Body, Expr, Passing, TypeName};
 
 /// The function being lowered.
@@ -23,8 +23,7 @@ pub struct Function {
     pub frames: Vec<Frame>,
     /// The variable that holds the result while a `finally` runs.
     pub result: Option<Rc<str>>,
-    /// The list that an iterator's items are gathered in.
-    yielded: Option<Rc<str>>,
+    yields: bool,
 }
 
 impl Function {
@@ -34,13 +33,13 @@ impl Function {
             returned: Vec::new(),
             frames: Vec::new(),
             result: None,
-            yielded: None,
+            yields: false,
         }
     }
 }
 
 /// The Rhai names of a function's parameters, and its body.
-pub type Code = (Vec<Rc<str>>, Vec<Node>);
+pub type Routine = (Vec<Rc<str>>, Vec<Node>);
 
 impl Lowerer<'_> {
     /// Lowers a function in a scope of its own, and gives the type that it returns.
@@ -48,8 +47,8 @@ impl Lowerer<'_> {
         &mut self,
         returns: Type,
         span: Span,
-        work: impl FnOnce(&mut Self) -> Code,
-    ) -> (Code, Type) {
+        work: impl FnOnce(&mut Self) -> Routine,
+    ) -> (Routine, Type) {
         let outer = std::mem::replace(&mut self.function, Function::new(returns));
         self.outer_functions.push(outer);
         let mut parameters = Vec::new();
@@ -63,8 +62,14 @@ impl Lowerer<'_> {
         if let Some(result) = &function.result {
             body.insert(0, Node::declare(result, Node::Null));
         }
-        if let Some(items) = &function.yielded {
-            body = iterator(items, &parameters, body, span);
+        if function.yields {
+            let items = iterator(&self.fresh(""), &parameters, body, span);
+            let is_walk = function.returns.is("IEnumerator");
+            body = vec![if is_walk {
+                intrinsic::method(items, "GetEnumerator", [], span)
+            } else {
+                items
+            }];
         }
         let returns = match function.returns {
             Type::Dynamic => self.common_type(&function.returned),
@@ -77,7 +82,7 @@ impl Lowerer<'_> {
         &mut self,
         returns: Type,
         span: Span,
-        work: impl FnOnce(&mut Self) -> Code,
+        work: impl FnOnce(&mut Self) -> Routine,
     ) -> Value {
         let ((parameters, body), returns) = self.function_code(returns, span, work);
         Value::new(Node::Closure(parameters, body), returns)
@@ -131,19 +136,20 @@ impl Lowerer<'_> {
     }
 
     pub fn yielding(&mut self, value: &Expr) -> Node {
-        let items = self
+        if !matches!(self.function.returns.name(), "IEnumerable" | "IEnumerator") {
+            let message = "`yield` belongs in a method that returns `IEnumerable` or `IEnumerator`";
+            return self
+                .fail(Fault::new(Code::WrongType, message), value.span)
+                .code;
+        }
+        self.function.yields = true;
+        let element = self
             .function
-            .yielded
-            .clone()
-            .unwrap_or_else(|| self.fresh("items"));
-        self.function.yielded = Some(items.clone());
-        let element = self.element(&self.function.returns.clone());
-        intrinsic::method(
-            Node::Variable(items),
-            "Add",
-            [self.converted(value, &element)],
-            value.span,
-        )
+            .returns
+            .parts()
+            .first()
+            .map_or(Type::Dynamic, |ty| (*ty).clone());
+        Node::Yield(self.converted(value, &element).into())
     }
 
     pub fn declare_parameter(
@@ -237,7 +243,7 @@ impl Lowerer<'_> {
 
     pub fn uncalled(&mut self, method: &tree::Name) -> Value {
         let fault = Fault::new(
-            bscript_source::Code::WrongType,
+            Code::WrongType,
             format!("`{}` is a method, not a value", method.text),
         );
         self.fail(
@@ -328,22 +334,4 @@ fn signature(ty: &Type) -> (Vec<Type>, Type) {
         Type::Function(parameters, returns) => (parameters.to_vec(), (**returns).clone()),
         _ => (Vec::new(), Type::Dynamic),
     }
-}
-
-/// An iterator's body runs each time its sequence is walked, from the arguments it was given.
-fn iterator(items: &Rc<str>, parameters: &[Rc<str>], body: Vec<Node>, span: Span) -> Vec<Node> {
-    let mut gather: Vec<_> = parameters
-        .iter()
-        .map(|name| Node::declare(name, Node::variable(name)))
-        .collect();
-    gather.extend([
-        Node::declare(items, Node::call("__new", [Node::text("List")], span)),
-        Node::call("__invoke", [Node::Closure(Vec::new(), body)], span),
-        Node::variable(items),
-    ]);
-    vec![Node::call(
-        "__deferred",
-        [Node::Closure(Vec::new(), gather)],
-        span,
-    )]
 }

@@ -229,8 +229,14 @@ impl Lowerer<'_> {
     }
 
     pub fn array(&mut self, items: Vec<Node>, element: &Type, span: Span) -> Node {
-        let element = Some(element.name()).filter(|name| !name.is_empty()).map(Node::text);
-        Node::call("__array", [Node::Array(items)].into_iter().chain(element), span)
+        let element = Some(element.name())
+            .filter(|name| !name.is_empty())
+            .map(Node::text);
+        Node::call(
+            "__array",
+            [Node::Array(items)].into_iter().chain(element),
+            span,
+        )
     }
 
     /// An array of several dimensions, from its items row by row.

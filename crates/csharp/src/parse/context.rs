@@ -306,22 +306,17 @@ impl<'a> Pass<'a> {
 
     fn is_attribute(&self) -> bool {
         use Token::*;
-        let after = self.after_bracket(self.at);
-        matches!(
+        let starts = matches!(
             self.behind(0),
             Semicolon | OpenBrace | CloseBrace | Open | Comma | Modifier(_)
-        ) && self.is_name(self.at + 1)
-            && matches!(
-                after,
-                Some(
-                    Name(_)
-                        | Builtin(_)
-                        | Modifier(_)
-                        | Class(_)
-                        | OpenBracket
-                        | Keyword("enum" | "this")
-                )
-            )
+        );
+        let declares = |token: &Token| {
+            matches!(
+                token,
+                Name(_) | Builtin(_) | Modifier(_) | Class(_) | OpenBracket
+            ) || matches!(token, Keyword("enum" | "this" | "namespace"))
+        };
+        starts && self.is_name(self.at + 1) && self.after_bracket(self.at).is_none_or(declares)
     }
 
     /// Attributes are read only by reflection, which bscript lacks, and by an enum's `ToString`.

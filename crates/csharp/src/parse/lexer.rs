@@ -3,9 +3,10 @@
 
 use std::ops::Range;
 
-use bscript_source::{Code, Diagnostic, Fault, Span, limits};
+use bscript_source::{Diagnostic, Span, limits};
 use logos::Logos;
 
+use super::preprocessor::Preprocessor;
 use super::token::{Spanned, Token};
 use super::{Parsed, syntax_error};
 use crate::tree::Literal;
@@ -17,8 +18,14 @@ pub fn lex(text: &str, span: Span, tokens: &mut Vec<Spanned>) -> Parsed<()> {
         span,
         at: 0,
         tokens,
+        preprocessor: Preprocessor::default(),
     };
-    lexer.code(0)
+    lexer.code(0)?;
+    if lexer.preprocessor.is_inside_if() {
+        let message = "an `#if` needs its `#endif` in the same nugget or file";
+        return Err(lexer.error(message, text.len()..text.len()));
+    }
+    Ok(())
 }
 
 struct Lexer<'a> {
@@ -26,6 +33,7 @@ struct Lexer<'a> {
     span: Span,
     at: usize,
     tokens: &'a mut Vec<Spanned>,
+    preprocessor: Preprocessor,
 }
 
 impl<'a> Lexer<'a> {
@@ -86,9 +94,11 @@ impl<'a> Lexer<'a> {
                     continue;
                 }
                 Ok(Token::Preprocessor) => {
-                    let message = format!("C#'s `{spelling}` is not supported");
-                    let place = self.span.slice(start..self.at);
-                    return Err(Fault::new(Code::Unsupported, message).at(place).into());
+                    let used = self
+                        .preprocessor
+                        .obey(spelling[1..].trim_start(), self.rest());
+                    self.at += used.map_err(|message| self.error(message, start..self.at))?;
+                    continue;
                 }
                 Ok(Token::CloseBrace | Token::Colon) if holes > 0 && brackets == 0 => {
                     self.at = start;

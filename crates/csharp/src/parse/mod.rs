@@ -5,6 +5,7 @@ mod build;
 mod context;
 mod errors;
 mod lexer;
+mod preprocessor;
 mod query;
 mod token;
 mod type_places;

@@ -22,7 +22,6 @@ pub enum Modifier {
 #[derive(Logos, Clone, Debug)]
 #[logos(skip r"[\s\u{feff}]+")]
 #[logos(skip(r"//[^\r\n]*", allow_greedy = true))]
-#[logos(skip(r"#[ \t]*(region|endregion|pragma|nullable|line)[^\r\n]*", allow_greedy = true))]
 #[rustfmt::skip]
 pub enum Token {
     // The lexer turns these into others.
@@ -30,7 +29,7 @@ pub enum Token {
     #[regex(r"([0-9][0-9_]*(\.[0-9][0-9_]*)?|\.[0-9][0-9_]*)([eE][+-][0-9]+)?[0-9a-zA-Z_]*")] Number,
     #[regex(r#"(@|\$|\$@|@\$)?"|'"#)] Quote,
     #[token("/*")] Comment,
-    #[regex(r"#[a-z]+")] Preprocessor,
+    #[regex(r"#[ \t]*[a-z]+")] Preprocessor,
 
     #[token("(")] Open,
     #[token(")")] Close,
