@@ -11,6 +11,8 @@ mod emit;
 mod library;
 mod lower;
 mod parse;
+#[cfg(test)]
+mod tests;
 mod tree;
 
 use bscript_source::{Diagnostic, Generated, SourceFile, Span};

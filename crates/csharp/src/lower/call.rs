@@ -57,6 +57,9 @@ impl Lowerer<'_> {
         if let Some(value) = self.nullable_method(&methods, &mut operands) {
             return value;
         }
+        if let Some(value) = self.inherited_from_object(&methods, &operands) {
+            return value;
+        }
         if let Receiver::Type(ty) = &methods.receiver {
             // `Enumerable.Where(items, test)` is `items.Where(test)`.
             if let (true, [], Some(Form::Value(first))) = (
@@ -349,6 +352,39 @@ impl Lowerer<'_> {
             }
             _ => None,
         }
+    }
+
+    /// `base.ToString()` and its kin, in a class that inherits them from `object`.
+    fn inherited_from_object(&mut self, methods: &Methods, operands: &[Operand]) -> Option<Value> {
+        let (Receiver::Exactly(object), span) = (&methods.receiver, methods.name.span) else {
+            return None;
+        };
+        methods
+            .candidates
+            .first()
+            .filter(|found| found.symbol.storage == Storage::Library)?;
+        let object = object.code.clone();
+        Some(match (&*methods.name.text, operands) {
+            ("ToString", []) => {
+                let ty = intrinsic::method(object, "GetType", [], span);
+                Value::new(intrinsic::method(ty, "ToString", [], span), Type::string())
+            }
+            // Any number that stays the same is a right one.
+            ("GetHashCode", []) => Value::new(Node::Integer(1), Type::int()),
+            (
+                "Equals",
+                [
+                    Operand {
+                        form: Form::Value(other),
+                        ..
+                    },
+                ],
+            ) => Value::new(
+                Node::call("__same", [object, other.code.clone()], span),
+                Type::boolean(),
+            ),
+            _ => return None,
+        })
     }
 
     fn describe_operands(&self, operands: &[Operand]) -> String {

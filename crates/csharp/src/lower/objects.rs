@@ -155,9 +155,6 @@ impl Lowerer<'_> {
                 .iter()
                 .map(|length| self.converted(length, &Type::int())),
         );
-        if let (Type::Own(..), Some(ClassKind::Struct)) = (&element, self.kind(&element)) {
-            return self.unsupported("an array of structs without initial values", span);
-        }
         Value::new(
             Node::call("__new_array", arguments, span),
             Type::Array(element.into(), rank),

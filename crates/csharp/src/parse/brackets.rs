@@ -63,10 +63,9 @@ pub fn bound_chains(tokens: &[Spanned]) -> Parsed<()> {
         } else if token.closes() {
             (floor, depth) = outer.pop().unwrap_or_default();
         }
-        let goes_on = matches!(
-            tokens.get(index + 1),
-            Some((Token::Keyword("else") | Token::Dot | Token::Sum(_), _))
-        );
+        let goes_on = tokens
+            .get(index + 1)
+            .is_some_and(|(next, _)| continues(next));
         let separates = matches!(token, Token::Comma) || token.ends_statement() && !goes_on;
         if separates {
             depth = floor;
@@ -76,4 +75,23 @@ pub fn bound_chains(tokens: &[Spanned]) -> Parsed<()> {
         }
     }
     Ok(())
+}
+
+/// Whether the token carries on the statement or expression that a `}` or `;` seemed to end.
+fn continues(token: &Token) -> bool {
+    use Token::*;
+    matches!(
+        token,
+        Keyword("else" | "is" | "as" | "switch")
+            | Dot
+            | QuestionDot
+            | OpenBracket
+            | QuestionBracket
+    ) || matches!(
+        token,
+        Sum(_) | Product(_) | Shift(_) | Order(_) | Equality(_) | Compound(_) | Assign
+    ) || matches!(
+        token,
+        Ampersand | Bar | Caret | AndAlso | OrElse | Coalesce | Question | Colon
+    )
 }
