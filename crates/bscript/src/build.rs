@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use bscript_model::Word;
+use bscript_model::{Node, Word};
 use bscript_source::{Code, Diagnostic, Fault, Severity};
 use bscript_ssis::{Build, Changes, ExistingProject, Folder, Options, Output, Target};
 
@@ -201,28 +201,23 @@ fn kept(path: &Path) -> Diagnostic {
 }
 
 impl Outcome {
-    /// Each of these packages, or else every package, with its Mermaid flowchart.
-    pub fn graphs<'a>(&'a self, names: &[String]) -> Result<Vec<(&'a str, String)>, Fault> {
+    /// The packages that have these names, or with no names all of them, for [`ssis::graph`](crate::ssis::graph).
+    pub fn packages(&self, names: &[String]) -> Result<Vec<Node<'_>>, Fault> {
         let root = self.model.root();
         let find = |name: &String| {
-            let known = root.items(Word::Packages).map(|package| package.name());
-            let missing = || {
+            root.item(Word::Packages, name).ok_or_else(|| {
+                let known = root.items(Word::Packages).map(Node::name);
                 Fault::new(
                     Code::UnresolvedReference,
                     format!("no package is called `{name}`"),
                 )
                 .suggest(name, known)
-            };
-            root.item(Word::Packages, name).ok_or_else(missing)
+            })
         };
-        let packages: Vec<_> = if names.is_empty() {
-            root.items(Word::Packages).collect()
+        if names.is_empty() {
+            Ok(root.items(Word::Packages).collect())
         } else {
-            names.iter().map(find).collect::<Result<_, _>>()?
-        };
-        Ok(packages
-            .into_iter()
-            .map(|package| (package.name(), bscript_ssis::graph(package)))
-            .collect())
+            names.iter().map(find).collect()
+        }
     }
 }

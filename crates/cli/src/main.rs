@@ -6,6 +6,7 @@ mod progress;
 mod run;
 mod terminal;
 mod timings;
+mod watch;
 
 use std::process::ExitCode;
 

@@ -48,19 +48,25 @@ impl Run {
 
     /// Runs the project as far as `stage` takes it, and reports. Fails on any error.
     pub fn execute(&self, stage: impl FnOnce(&Project) -> Outcome) -> Result<Outcome> {
-        self.execute_on(self.config.disk(), stage)
+        self.execute_on(self.config.disk(), |project| Ok(stage(project)))
     }
 
-    /// The same, reading these files.
+    /// The same, reading these files, for a stage that may be unable to start.
     pub fn execute_on(
         &self,
         files: impl Files + 'static,
-        stage: impl FnOnce(&Project) -> Outcome,
+        stage: impl FnOnce(&Project) -> std::result::Result<Outcome, Fault>,
     ) -> Result<Outcome> {
         let started = Instant::now();
         let progress = Progress::new();
         let project = self.project(files, &progress)?;
-        let mut outcome = progress.during(|| stage(&project));
+        let mut outcome =
+            progress
+                .during(|| stage(&project))
+                .map_err(|fault| match fault.code {
+                    Code::BadConfig => terminal::wrong_call(fault),
+                    _ => terminal::fail(fault),
+                })?;
         if !outcome.has_errors() {
             let saved = self.config.save_recording(&outcome.host);
             outcome

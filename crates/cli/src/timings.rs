@@ -39,7 +39,7 @@ fn describe(query: &Timing) -> String {
     format!("{}: {} ({facts})", query.connection, query.request)
 }
 
-fn counted(count: usize, noun: &str) -> String {
+pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 

@@ -191,14 +191,14 @@ impl<'a> Element<'a> {
 
     fn checked_markup(self, attribute: Option<&str>, text: &'a str) -> Option<&'a str> {
         let text = Some(text.trim()).filter(|text| !text.is_empty())?;
-        let Err(reason) = crate::xml::check_fragment(text) else {
+        let Err(reason) = crate::markup::check_fragment(text) else {
             return Some(text);
         };
         self.report_in(
             attribute,
             Fault::new(
                 Code::IllFormedXml,
-                format!("this must be well-formed XML, but {reason}"),
+                format!("this is not well-formed XML: {reason}"),
             ),
         );
         None

@@ -9,15 +9,17 @@ use crate::dataflow;
 use crate::element::Element;
 use crate::ledger::Ledger;
 
-/// The package's control flow, with each container, data flow and event handler as a box of its own.
-pub fn graph(package: Node) -> String {
+/// The packages' control flow, with each container, data flow and event handler as a box of its own.
+pub fn graph(packages: &[Node]) -> String {
     let ledger = Ledger::default();
     let mut chart = Chart {
         text: "flowchart TD\n".to_owned(),
         count: 0,
         depth: 1,
     };
-    chart.task(Element::new(package, &ledger));
+    for &package in packages {
+        chart.task(Element::new(package, &ledger));
+    }
     chart.text
 }
 

@@ -64,6 +64,7 @@ impl Ledger {
     pub fn refuse(&self, node: Node) {
         let owner = node
             .parent()
+            .filter(|owner| owner.element() != Word::Biml)
             .map(|owner| format!(" in `{}`", owner.element_name()))
             .unwrap_or_default();
         self.report(node.error(Fault::new(

@@ -14,6 +14,7 @@ mod expression;
 mod graph;
 mod id;
 mod ledger;
+mod markup;
 mod options;
 mod order;
 mod output;

@@ -116,7 +116,7 @@ pub fn write<'a>(cx: &Context<'a>, package: Element<'a>) -> Package {
     xml.open("DTS:Executable").attr("xmlns:DTS", NAMESPACE);
     control::write_attributes(cx, this, "Microsoft.Package", DEFAULT_LOCALE, &mut xml);
     xml.attr("DTS:ExecutableType", "Microsoft.Package")
-        .attr("DTS:ObjectName", package.name())
+        .attr("DTS:ObjectName", &summary.name)
         .attr("DTS:LastModifiedProductVersion", "")
         .attr("DTS:ProtectionLevel", summary.protection.code)
         .attr("DTS:VersionGUID", summary.version_id)
@@ -166,7 +166,7 @@ fn summarize<'a>(cx: &Context<'a>, package: Element<'a>) -> Summary {
         }
     }
     Summary {
-        name: package.name().to_owned(),
+        name: control::safe_name(package.name()),
         id: cx.id_of(package, "executable", "Package"),
         version_id: package
             .guid("VersionGuid")

@@ -5,6 +5,7 @@ use bscript_source::{Code, Fault};
 use rustc_hash::FxHashMap;
 
 use crate::context::Context;
+use crate::control::safe_name;
 use crate::dataflow::{DataType, Kind};
 use crate::element::Element;
 use crate::expression::{ANY_LENGTH, Constant, Expression};
@@ -162,7 +163,7 @@ impl<'a> Context<'a> {
             let value = self
                 .package
                 .filter(|_| name == "PackageName")
-                .map(|package| package.name().to_owned());
+                .map(|package| safe_name(package.name()));
             return Some(Variable {
                 value,
                 ..unvalued("System", data_type)

@@ -3,8 +3,6 @@
 use std::borrow::Cow;
 use std::fmt::{self, Write};
 
-use bscript_source::limits;
-
 /// Where escaped text goes.
 pub struct Text<'a> {
     out: &'a mut String,
@@ -344,42 +342,5 @@ impl Xml {
         const INDENT: &str = "\n                                                                ";
         let width = 2 * (self.base + self.open.len());
         self.out.push_str(INDENT.get(..=width).unwrap_or(INDENT));
-    }
-}
-
-/// Says what is wrong with markup that is to stand inside a package, if anything is.
-pub fn check_fragment(markup: &str) -> Result<(), String> {
-    let document = format!(
-        "<ObjectData xmlns:DTS=\"{}\">{markup}</ObjectData>",
-        crate::package::NAMESPACE
-    );
-    let parsed = parse(&document)?;
-    match parsed
-        .root_element()
-        .children()
-        .any(|node| node.is_text() && node.text().is_some_and(|text| !text.trim().is_empty()))
-    {
-        true => Err("it has text outside its elements".to_owned()),
-        false => Ok(()),
-    }
-}
-
-/// Reads XML that the user supplied.
-pub fn parse(text: &str) -> Result<roxmltree::Document<'_>, String> {
-    // The parser recurses, so the depth is found first by one that does not.
-    let mut reader = quick_xml::Reader::from_str(text);
-    let mut depth = 0_usize;
-    loop {
-        match reader.read_event().map_err(|error| error.to_string())? {
-            quick_xml::events::Event::Start(_) if depth == limits::XML_NESTING => {
-                return Err(limits::exceeded("nested elements", depth).message);
-            }
-            quick_xml::events::Event::Start(_) => depth += 1,
-            quick_xml::events::Event::End(_) => depth = depth.saturating_sub(1),
-            quick_xml::events::Event::Eof => {
-                return roxmltree::Document::parse(text).map_err(|error| error.to_string());
-            }
-            _ => {}
-        }
     }
 }

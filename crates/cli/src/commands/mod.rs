@@ -1,9 +1,11 @@
 //! One file for each command.
 
+mod build;
 mod check;
 mod completions;
 mod expand;
 mod explain;
+mod graph;
 mod init;
 mod lsp;
 
@@ -13,6 +15,8 @@ use crate::Result;
 pub enum Command {
     Expand(expand::Expand),
     Check(check::Check),
+    Build(build::Build),
+    Graph(graph::Graph),
     Init(init::Init),
     Explain(explain::Explain),
     Completions(completions::Completions),
@@ -24,6 +28,8 @@ impl Command {
         match self {
             Self::Expand(command) => command.run(),
             Self::Check(command) => command.run(),
+            Self::Build(command) => command.run(),
+            Self::Graph(command) => command.run(),
             Self::Init(command) => command.run(),
             Self::Explain(command) => command.run(),
             Self::Completions(command) => command.run(),

@@ -3,6 +3,7 @@
 mod cases;
 mod lsp;
 mod process;
+mod watch;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};

@@ -11,11 +11,12 @@ use super::edit::Edits;
 use super::manifest::{self, Contents, NAMESPACE};
 use super::{Protection, visual_studio};
 use crate::id::Guid;
+use crate::markup;
 use crate::options::{Deployment, Target};
 use crate::output::Output;
 use crate::parameter::Parameter;
 use crate::value::ValueType;
-use crate::xml::{self, Xml};
+use crate::xml::Xml;
 
 const PARAMETERS: &str = "Project.params";
 
@@ -254,7 +255,7 @@ fn read(path: &Path) -> Result<String, Fault> {
 }
 
 fn parse<'t>(path: &Path, text: &'t str) -> Result<Document<'t>, Fault> {
-    xml::parse(text).map_err(|reason| unusable(path, &reason))
+    markup::parse(text).map_err(|reason| unusable(path, &reason))
 }
 
 fn unusable(path: &Path, reason: &str) -> Fault {
