@@ -5,12 +5,12 @@ use std::ops::{Deref, DerefMut};
 use bscript_source::{Code, Fault};
 
 use super::components::Inputs;
-use super::data_type::DEFAULT_CODE_PAGE;
+
 use super::pipeline::{ColumnId, Component, Input, Output, OutputColumn, OutputId, Path, Pipeline};
 use super::property::Property;
 use super::stream::Stream;
 use super::wiring::{Feed, Step};
-use super::{Kind, mapping, overrides, refuse, refuse_element};
+use super::{Kind, declared, mapping, overrides, refuse, refuse_element};
 use crate::context::Context;
 use crate::control::safe_name;
 use crate::element::Element;
@@ -104,6 +104,24 @@ impl<'p, 'a> Builder<'p, 'a> {
         mapping::column(self.stream(), at, attribute)
     }
 
+    /// The same, which must be of one of these kinds.
+    pub fn column_of(&self, at: Element<'a>, attribute: &str, kinds: &[Kind]) -> Option<ColumnId> {
+        let id = self.column(at, attribute)?;
+        let OutputColumn {
+            name, data_type, ..
+        } = &self.pipeline[id];
+        if kinds.contains(&data_type.kind) {
+            return Some(id);
+        }
+        let wanted: Vec<_> = kinds.iter().map(|kind| kind.constant()).collect();
+        let message = format!(
+            "`{name}` is {data_type}, but `{}` needs {}",
+            self.name,
+            wanted.join(" or ")
+        );
+        refuse(at, attribute, Fault::new(Code::ColumnType, message))
+    }
+
     /// The id of a column of one of this component's outputs.
     pub fn own_column(&self, output: usize, index: usize) -> ColumnId {
         ColumnId {
@@ -147,10 +165,7 @@ impl<'p, 'a> Builder<'p, 'a> {
     }
 
     pub fn default_code_page(&self) -> u32 {
-        let given = u32::try_from(self.element.number("DefaultCodePage")).ok();
-        given
-            .filter(|&code_page| code_page != 0)
-            .unwrap_or(DEFAULT_CODE_PAGE)
+        declared::code_page(self.element, "DefaultCodePage")
     }
 
     /// Adds the error output of a component that passes rows through.

@@ -1,78 +1,127 @@
-//! Types and columns as Biml elements declare them.
+//! Types, flags and choices as Biml elements declare them.
 
 use bscript_source::{Code, Fault};
 
 use super::data_type::{DEFAULT_CODE_PAGE, Facet};
 use super::{DataType, Kind, refuse};
 use crate::element::Element;
-
-const FACETS: [(Facet, &str); 4] = [
-    (Facet::Length, "Length"),
-    (Facet::Precision, "Precision"),
-    (Facet::Scale, "Scale"),
-    (Facet::CodePage, "CodePage"),
-];
+use crate::expression::ANY_LENGTH;
 
 /// The locale of a flat file whose format names none.
 const FILE_LOCALE: u32 = 1033;
 
+/// The attributes that declare a type.
+struct Attributes {
+    biml_type: &'static str,
+    ssis_type: &'static str,
+    /// In the order of [`Facet`].
+    sizes: [&'static str; 4],
+}
+
+const COLUMN: Attributes = Attributes {
+    biml_type: "DataType",
+    ssis_type: "SsisDataTypeOverride",
+    sizes: ["Length", "Precision", "Scale", "CodePage"],
+};
+
+const PIVOT_KEY: Attributes = Attributes {
+    biml_type: "PivotKeyValueColumnDataType",
+    ssis_type: "PivotKeyValueColumnSsisDataTypeOverride",
+    sizes: [
+        "PivotKeyValueColumnLength",
+        "PivotKeyValueColumnPrecision",
+        "PivotKeyValueColumnScale",
+        "PivotKeyValueColumnCodePage",
+    ],
+};
+
+impl Attributes {
+    fn all(&self) -> impl Iterator<Item = &'static str> {
+        [self.biml_type, self.ssis_type]
+            .into_iter()
+            .chain(self.sizes)
+    }
+
+    fn kind(&self, column: Element) -> Option<Kind> {
+        let (biml, ssis) = (column.text(self.biml_type), column.text(self.ssis_type));
+        let (kind, attribute) = match ssis {
+            "" | "DT_EMPTY" => (Kind::of_biml(biml), self.biml_type),
+            _ => (Kind::from_constant(ssis), self.ssis_type),
+        };
+        kind.or_else(|| {
+            let message = format!("a data flow has no type for `{}`", column.text(attribute));
+            refuse(column, attribute, Fault::new(Code::ColumnType, message))
+        })
+    }
+
+    /// `size` turns each size as given into the one that counts.
+    fn sized(
+        &self,
+        column: Element,
+        kind: Kind,
+        size: impl Fn(Facet, i64) -> i64,
+    ) -> Option<DataType> {
+        // Scripts give every size to every type, so those that the kind lacks are read and left.
+        let given = self.sizes.map(|attribute| column.number(attribute));
+        let data_type = DataType::new(kind, |facet| size(facet, given[facet as usize]));
+        let Some(problem) = data_type.problem() else {
+            return Some(data_type);
+        };
+        let message = format!("a column of type {} {problem}", kind.constant());
+        refuse(
+            column,
+            self.biml_type,
+            Fault::new(Code::ColumnType, message),
+        )
+    }
+}
+
 impl DataType {
     /// The type that `DataType`, its sizes and `SsisDataTypeOverride` declare.
     pub fn of_column(column: Element) -> Option<Self> {
-        Self::declared(column, kind_of(column)?, |_| None)
+        Self::of_column_holding(column, None)
     }
 
     /// The same, where the length defaults to that of the value that the column is made from.
     pub(super) fn of_column_holding(column: Element, value: Option<Self>) -> Option<Self> {
         let length = value
-            .filter(|value| value.kind.facets().contains(&Facet::Length))
-            .map(|value| value.length);
-        let length = length.filter(|&length| length != crate::expression::ANY_LENGTH);
-        Self::declared(column, kind_of(column)?, |facet| {
-            length.filter(|_| facet == Facet::Length)
+            .map(|value| value.length)
+            .filter(|&length| length != ANY_LENGTH);
+        COLUMN.sized(column, COLUMN.kind(column)?, |facet, given| {
+            match (facet, given) {
+                (Facet::Length, 0) => length.unwrap_or_default().into(),
+                _ => given,
+            }
         })
     }
 
     /// The type of a column of a flat file format.
     pub fn of_file_column(column: Element, format: Element) -> Option<Self> {
-        let sizes = |facet| match facet {
-            Facet::Length => positive(column, "InputLength"),
-            Facet::CodePage => Some(file_code_page(format)),
-            _ => None,
-        };
-        let kind = kind_of(column)?;
-        match positive(column, "MaximumWidth") {
-            Some(width) => Self::sized_by(column, kind, |facet, given| match facet {
-                Facet::Length => width.into(),
-                _ => or_else(given, sizes(facet)),
-            }),
-            None => Self::declared(column, kind, sizes),
-        }
+        let (width, input_length) = (column.number("MaximumWidth"), column.number("InputLength"));
+        COLUMN.sized(column, COLUMN.kind(column)?, |facet, given| {
+            match (facet, given) {
+                (Facet::Length, _) if width > 0 => width,
+                (Facet::Length, 0) => input_length,
+                (Facet::CodePage, 0) => code_page(format, "CodePage").into(),
+                _ => given,
+            }
+        })
     }
 
-    fn declared(
-        column: Element,
-        kind: Kind,
-        default: impl Fn(Facet) -> Option<u32>,
-    ) -> Option<Self> {
-        Self::sized_by(column, kind, |facet, given| or_else(given, default(facet)))
+    pub(super) fn of_pivot_key(unpivot: Element) -> Option<Self> {
+        PIVOT_KEY.sized(unpivot, PIVOT_KEY.kind(unpivot)?, |_, given| given)
     }
 
-    /// Scripts give every size to every type, so those that the kind lacks are no fault.
-    fn sized_by(column: Element, kind: Kind, size: impl Fn(Facet, i64) -> i64) -> Option<Self> {
-        let given = FACETS.map(|(_, attribute)| column.number(attribute));
-        Self::new(kind, |facet| size(facet, given[facet as usize])).checked(column)
-    }
-
-    /// This type with what a `DataflowOverrides` column changes in it.
+    /// This type with what a column under `DataflowOverrides` changes in it.
     pub(super) fn overridden(self, column: Element) -> Option<Self> {
-        let names_kind = column.given("DataType").is_some() || overriding_kind(column).is_some();
+        let names_kind =
+            column.has(COLUMN.biml_type) || column.text(COLUMN.ssis_type) != "DT_EMPTY";
         let kind = if names_kind {
-            kind_of(column)?
+            COLUMN.kind(column)?
         } else {
             self.kind
         };
-        Self::sized_by(column, kind, |facet, given| {
+        COLUMN.sized(column, kind, |facet, given| {
             if given < 0 {
                 self.facet(facet).into()
             } else {
@@ -80,47 +129,23 @@ impl DataType {
             }
         })
     }
-
-    fn checked(self, column: Element) -> Option<Self> {
-        let Some(problem) = self.problem() else {
-            return Some(self);
-        };
-        let message = format!("a column of type {} {problem}", self.kind.constant());
-        refuse(column, "DataType", Fault::new(Code::ColumnType, message))
-    }
 }
 
-fn or_else(given: i64, default: Option<u32>) -> i64 {
-    default.filter(|_| given == 0).map_or(given, i64::from)
+/// Whether a column's element says anything of its type.
+pub fn has_type(column: Element) -> bool {
+    COLUMN.all().any(|attribute| column.has(attribute))
 }
 
-fn positive(element: Element, attribute: &str) -> Option<u32> {
-    u32::try_from(element.number(attribute))
-        .ok()
-        .filter(|&number| number > 0)
+/// Passes over the type of a column that already has one.
+pub fn ignore_type(column: Element) {
+    COLUMN.all().for_each(|attribute| column.ignore(attribute));
 }
 
-fn overriding_kind(column: Element) -> Option<Kind> {
-    Kind::from_constant(column.text("SsisDataTypeOverride"))
-}
-
-fn kind_of(column: Element) -> Option<Kind> {
-    let name = column.text("DataType");
-    let (kind, attribute) = match column
-        .value("SsisDataTypeOverride")
-        .filter(|&kind| kind != "DT_EMPTY")
-    {
-        Some(_) => (overriding_kind(column), "SsisDataTypeOverride"),
-        None => (Kind::of_biml(name), "DataType"),
-    };
-    kind.or_else(|| {
-        let message = format!("a data flow has no type for `{}`", column.text(attribute));
-        refuse(column, attribute, Fault::new(Code::ColumnType, message))
-    })
-}
-
-pub fn file_code_page(format: Element) -> u32 {
-    positive(format, "CodePage").unwrap_or(DEFAULT_CODE_PAGE)
+pub fn code_page(element: Element, attribute: &str) -> u32 {
+    let given = u32::try_from(element.number(attribute)).ok();
+    given
+        .filter(|&code_page| code_page != 0)
+        .unwrap_or(DEFAULT_CODE_PAGE)
 }
 
 pub fn file_locale(format: Element) -> u32 {

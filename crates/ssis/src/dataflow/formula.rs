@@ -47,7 +47,7 @@ pub fn read<'a>(builder: &mut Builder<'_, 'a>, at: Element<'a>) -> Option<Formul
     let value = |text| Value::Typed {
         type_name: "String",
         text,
-        has_ids: !columns.is_empty(),
+        has_ids: true,
     };
     let friendly = property("FriendlyExpression", value(text.into())).notifying();
     Some(Formula {

@@ -12,6 +12,7 @@ mod components;
 mod data_type;
 mod declared;
 mod formula;
+mod lost_rows;
 mod mapping;
 mod names;
 mod overrides;
@@ -21,7 +22,7 @@ mod render;
 mod stream;
 mod wiring;
 
-use bscript_source::{Code, Fault};
+use bscript_source::Fault;
 
 use crate::context::Context;
 use crate::element::Element;
@@ -29,7 +30,7 @@ use crate::xml::Xml;
 use builder::Builder;
 pub use catalog::Catalog;
 pub use data_type::{DEFAULT_CODE_PAGE, DataType, Kind};
-use pipeline::{Component, OutputId, Pipeline, REDIRECT};
+use pipeline::{Component, Pipeline};
 use wiring::Wiring;
 
 /// Writes the `pipeline` element of a `Dataflow` task.
@@ -101,50 +102,9 @@ fn build<'a>(cx: &Context<'a>, task: Element<'a>, ref_id: &str) -> Option<Pipeli
     if is_built.contains(&false) {
         return None;
     }
-    warn_of_lost_rows(&mut pipeline, &wiring);
+    lost_rows::warn(&mut pipeline, &wiring);
     overrides::open_to_expressions(task, &mut pipeline);
     Some(pipeline)
-}
-
-fn warn_of_lost_rows(pipeline: &mut Pipeline, wiring: &Wiring) {
-    let inputs = pipeline
-        .components
-        .iter()
-        .flat_map(|component| &component.inputs);
-    let read: rustc_hash::FxHashSet<_> = inputs
-        .filter_map(|input| Some(input.path.as_ref()?.from))
-        .collect();
-    for (position, (component, step)) in pipeline
-        .components
-        .iter_mut()
-        .zip(&wiring.steps)
-        .enumerate()
-    {
-        let Some(index) = component.outputs.iter().position(|output| output.is_error) else {
-            continue;
-        };
-        // A custom component decides for itself which rows fail.
-        if step.class.id.is_empty() {
-            continue;
-        }
-        let redirects = component
-            .handlings()
-            .any(|handling| [handling.error, handling.truncation].contains(&REDIRECT));
-        let name = step.element.name();
-        let (message, hint) = match (redirects, read.contains(&OutputId { component: position, index })) {
-            (true, false) => (
-                format!("rows that fail in `{name}` are lost: nothing reads its error output"),
-                format!("add a component with `<InputPath OutputPathName=\"{name}.Error\" />`"),
-            ),
-            (false, true) => (
-                format!("no row is sent to the error output of `{name}`"),
-                "add `<ErrorHandling ErrorRowDisposition=\"RedirectRow\" TruncationRowDisposition=\"RedirectRow\" />`".to_owned(),
-            ),
-            _ => continue,
-        };
-        step.element
-            .warn(Fault::new(Code::LostRows, message).hint(hint));
-    }
 }
 
 /// Reports an error at an attribute, or at the element if it does not give that attribute.

@@ -16,6 +16,16 @@ pub fn apply(builder: &mut Builder) -> Option<()> {
         // What a lookup does with a miss is said by `NoMatchBehavior`, if that is given.
         let miss = builder.outputs.first().map(|output| output.handling);
         dispose(errors, builder.handlings());
+        let can_fail = builder
+            .handlings()
+            .any(|handling| !(handling.error.is_empty() && handling.truncation.is_empty()));
+        if !can_fail && errors.has("ErrorRowDisposition") {
+            let message = format!(
+                "`ErrorHandling` changes nothing, as no row can fail in `{}`",
+                builder.name
+            );
+            errors.warn(Fault::new(Code::LostRows, message));
+        }
         if let Some(miss) = miss.filter(|miss| {
             miss.operation == "Lookup" && builder.element.given("NoMatchBehavior").is_some()
         }) {

@@ -302,18 +302,25 @@ impl Writer<'_, '_> {
                 .attr_opt("state", given(property.state))
                 .attr_opt("typeConverter", given(property.type_converter))
                 .attr_opt("UITypeEditor", given(property.editor));
-            self.value(&property.value, xml);
+            self.value(property, xml);
             xml.close();
         }
         xml.close();
     }
 
-    fn value(&self, value: &Value, xml: &mut Xml) {
+    fn value(&self, property: &Property, xml: &mut Xml) {
         fn typed<'x>(xml: &'x mut Xml, type_name: &str, has_ids: bool) -> &'x mut Xml {
             xml.attr("dataType", ("System.", type_name))
                 .attr_if(has_ids, "containsID", true)
         }
-        match value {
+        fn content<'x>(xml: &'x mut Xml, property: &Property, text: &str) -> &'x mut Xml {
+            if property.state == "cdata" {
+                xml.cdata(text)
+            } else {
+                xml.text(text)
+            }
+        }
+        match &property.value {
             Value::Null => typed(xml, "Null", false),
             Value::Boolean(value) => typed(xml, "Boolean", false).text(value),
             Value::Integer(value) => typed(xml, "Int32", false).text(value),
@@ -322,7 +329,7 @@ impl Writer<'_, '_> {
                 type_name,
                 text,
                 has_ids,
-            } => typed(xml, type_name, *has_ids).text(text),
+            } => content(typed(xml, type_name, *has_ids), property, text),
             Value::Column(id) => typed(xml, "Int32", true).text(("#{", self.lineage_id(*id), "}")),
             Value::InputColumn { input, index } => {
                 typed(xml, "Int32", true).text(("#{", self.input_column_id(*input, *index), "}"))
@@ -335,9 +342,12 @@ impl Writer<'_, '_> {
                 xml.open("arrayElements")
                     .attr("arrayElementCount", items.len());
                 for item in items {
-                    typed(xml.open("arrayElement"), type_name, false)
-                        .text(item)
-                        .close();
+                    content(
+                        typed(xml.open("arrayElement"), type_name, false),
+                        property,
+                        item,
+                    )
+                    .close();
                 }
                 xml.close()
             }

@@ -319,12 +319,9 @@ impl<'a> Parser<'a> {
             let fault = self.fault(at, format_args!("SSIS has no function `{name}`"));
             return Err(fault.suggest(name, FUNCTIONS.iter().map(|function| function.name)));
         };
-        // SSIS leaves a function without arguments as it is in the bound form.
-        if !function.parameters.is_empty() {
-            self.expression
-                .names
-                .push((range, Name::Function(function)));
-        }
+        self.expression
+            .names
+            .push((range, Name::Function(function)));
         self.next += 2;
         let mut given = 0;
         while !self.eat(Token::Close) {

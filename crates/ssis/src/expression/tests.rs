@@ -17,7 +17,7 @@ fn binds_columns_and_functions_but_not_strings() {
     let expression = parse(text).unwrap();
     assert_eq!(
         expression.bind(expression.columns()),
-        r#"[UPPER](#{Full Name}) + "Name [x] \"" + #{Src.Größe} + @[User::Name] + (DT_WSTR,4)[YEAR](GETDATE())"#
+        r#"[UPPER](#{Full Name}) + "Name [x] \"" + #{Src.Größe} + @[User::Name] + (DT_WSTR,4)[YEAR]([GETDATE]())"#
     );
 }
 

@@ -1,5 +1,6 @@
 //! Builds from plain Biml, for what the case files cannot show: bytes, times and the vocabulary.
 
+mod dataflow;
 mod existing;
 mod folder;
 mod repeatable;

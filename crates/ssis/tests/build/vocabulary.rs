@@ -13,7 +13,14 @@ use bscript_source::Diagnostic;
 
 use crate::{CONTROL_FLOW, Files, try_build};
 
-const DOCUMENTS: &[&str] = &[CONTROL_FLOW];
+const DOCUMENTS: &[&str] = &[
+    CONTROL_FLOW,
+    include_str!("fixtures/databases.biml"),
+    include_str!("fixtures/files.biml"),
+    include_str!("fixtures/rows.biml"),
+    include_str!("fixtures/sets.biml"),
+    include_str!("fixtures/custom.biml"),
+];
 
 /// What SSIS has no place for. A kind stands for those derived from it too. `docs/building.md`
 /// explains each.
@@ -29,6 +36,29 @@ const WITHOUT_EFFECT: &[&str] = &[
     "ScriptProject@VstaMinorVersion",
     "ScriptProjectVariableReference@DataType",
     "TaskflowInputPath@PathAnnotation",
+    // `docs/dataflow.md` explains these.
+    "ComponentScriptProjectInputBufferColumn@CodePage",
+    "ComponentScriptProjectInputBufferColumn@DataType",
+    "ComponentScriptProjectInputBufferColumn@Length",
+    "ComponentScriptProjectInputBufferColumn@Precision",
+    "ComponentScriptProjectInputBufferColumn@Scale",
+    "ComponentScriptProjectInputBufferColumn@SsisDataTypeOverride",
+    "DataflowColumn@LineageId",
+    "DataflowInputPath@PathAnnotation",
+    "DataflowInputPathOverride@InputPathName",
+    "DataflowOutputPathOverride@PathAnnotation",
+    "ExcelDestination@BatchSize",
+    "ExcelDestination@CheckConstraints",
+    "ExcelDestination@FastLoadOptions",
+    "ExcelDestination@TableLock",
+    "ExcelDestination@UseFastLoadIfAvailable",
+    "InputErrorHandling@InputName",
+    "OleDbSourceParameterMappingType@Id",
+    // Added with no more than they require, these say what already holds.
+    "ComponentErrorHandling/Outputs",
+    "SingleInTransformation/InputPath",
+    "Transformation/DataflowOverrides",
+    "Transformation/ErrorHandling",
 ];
 
 /// Databases, tables and metadata describe what packages work on, and are not themselves written.

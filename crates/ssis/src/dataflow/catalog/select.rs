@@ -8,7 +8,7 @@ use std::rc::Rc;
 use bscript_source::{Fault, limits};
 use sqlparser::ast::{
     Expr, ForClause, Ident, JoinConstraint, JoinOperator, ObjectName, Query, Select, SelectItem,
-    SelectItemQualifiedWildcardKind, SetExpr, Statement, TableAlias, TableFactor, TableWithJoins,
+    SelectItemQualifiedWildcardKind, SetExpr, TableAlias, TableFactor, TableWithJoins,
 };
 
 use super::field::{Field, Result, unknown};
@@ -24,15 +24,7 @@ pub fn fields<'a>(text: &str, is_t_sql: bool, tables: Tables<'_, 'a>) -> Result<
     if let Some(declared) = sql::declared_result(text) {
         return declared;
     }
-    sql::with_statements(text, |statements| {
-        let is_preamble = |statement: &&Statement| {
-            matches!(statement, Statement::Set(_) | Statement::Declare { .. })
-        };
-        let Some(Statement::Query(query)) =
-            statements.iter().find(|statement| !is_preamble(statement))
-        else {
-            return Err(unknown("it is not a plain SELECT"));
-        };
+    sql::with_query(text, |query| {
         Analysis {
             tables,
             is_t_sql,

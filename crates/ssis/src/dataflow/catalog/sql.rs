@@ -1,6 +1,7 @@
 //! Reading SQL text.
 
-use sqlparser::ast::Statement;
+use bscript_source::limits;
+use sqlparser::ast::{Query, Statement};
 use sqlparser::dialect::MsSqlDialect;
 use sqlparser::keywords::Keyword;
 use sqlparser::parser::{Parser, ParserError};
@@ -13,19 +14,43 @@ use crate::dataflow::DataType;
 /// recursion.
 const STACK_PER_BYTE: usize = 400;
 
-pub fn with_statements<T>(text: &str, read: impl FnOnce(&[Statement]) -> Result<T>) -> Result<T> {
-    let limit = bscript_source::limits::SELECT_BYTES;
-    if text.len() > limit {
-        return Err(bscript_source::limits::exceeded("bytes of SQL", limit));
+/// Hands `read` the query that the text starts with, after any `SET` and `DECLARE`.
+pub fn with_query<T>(text: &str, read: impl FnOnce(&Query) -> Result<T>) -> Result<T> {
+    if text.len() > limits::SELECT_BYTES {
+        return Err(limits::exceeded("bytes of SQL", limits::SELECT_BYTES));
     }
     let stack = (64 << 10) + text.len() * STACK_PER_BYTE;
-    stacker::maybe_grow(stack, 2 * stack, || {
-        let statements = Parser::parse_sql(&MsSqlDialect {}, text);
-        read(
-            &statements
-                .map_err(|error| unknown(format!("bscript cannot read its SQL ({error})")))?,
-        )
+    stacker::maybe_grow(stack, 2 * stack, || match first_statement(text) {
+        Ok(Statement::Query(query)) => read(&query),
+        Ok(_) => Err(unknown("it is not a plain SELECT")),
+        Err(error) => Err(unknown(format!("bscript cannot read its SQL ({error})"))),
     })
+}
+
+/// T-SQL needs no semicolon between statements, so they are parsed one at a time.
+fn first_statement(text: &str) -> std::result::Result<Statement, ParserError> {
+    let mut tokens = Tokenizer::new(&MsSqlDialect {}, text).tokenize_with_location()?;
+    // Query hints, which the parser lacks, come last and change no column.
+    let hints = tokens
+        .iter()
+        .position(|token| is_word(&token.token, "OPTION"));
+    tokens.truncate(hints.unwrap_or(usize::MAX));
+    let mut parser = Parser::new(&MsSqlDialect {}).with_tokens_with_locations(tokens);
+    loop {
+        while parser.consume_token(&Token::SemiColon) {}
+        let statement = parser.parse_statement()?;
+        match (&statement, &parser.peek_token_ref().token) {
+            (Statement::Set(_) | Statement::Declare { .. }, _) => {}
+            (Statement::Query(_), next) if !matches!(next, Token::EOF | Token::SemiColon) => {
+                return parser.expected_ref("the end of the query", parser.peek_token_ref());
+            }
+            _ => return Ok(statement),
+        }
+    }
+}
+
+fn is_word(token: &Token, word: &str) -> bool {
+    matches!(token, Token::Word(found) if found.quote_style.is_none() && found.value.eq_ignore_ascii_case(word))
 }
 
 fn tokens(text: &str) -> Option<Vec<Token>> {
@@ -119,12 +144,11 @@ pub fn declared_result(text: &str) -> Option<Result<Vec<Field<'static>>>> {
         .windows(4)
         .find(|word| word.eq_ignore_ascii_case(b"SETS"))?;
     let tokens = tokens(text)?;
-    let is = |token: &Token, word: &str| matches!(token, Token::Word(found) if found.value.eq_ignore_ascii_case(word));
     let start = tokens.windows(5).position(|tokens| {
         let [with, result, sets, Token::LParen, Token::LParen] = tokens else {
             return false;
         };
-        is(with, "WITH") && is(result, "RESULT") && is(sets, "SETS")
+        is_word(with, "WITH") && is_word(result, "RESULT") && is_word(sets, "SETS")
     })?;
     let mut parser = Parser::new(&MsSqlDialect {}).with_tokens(tokens[start + 5..].to_vec());
     let columns = parser.parse_comma_separated(|parser| {

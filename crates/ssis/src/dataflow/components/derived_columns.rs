@@ -12,17 +12,18 @@ pub static CLASS: Class = Class {
     build,
 };
 
+const MOST_FAULTS: usize = 20;
 const HANDLING: Handling = Handling::both("Computation");
 
 fn build(builder: &mut Builder) -> Option<()> {
     builder.outputs.push(Output::exclusive("Output"));
     builder.add_error_output();
-    // Each column reports its own fault.
+    // Each column reports its own fault, until there are enough to start on.
     let faults = builder
         .element
         .items("Columns")
         .filter(|&column| derive(builder, column).is_none());
-    (faults.count() == 0).then_some(())
+    (faults.take(MOST_FAULTS).count() == 0).then_some(())
 }
 
 fn derive<'a>(builder: &mut Builder<'_, 'a>, declared: Element<'a>) -> Option<()> {
@@ -82,14 +83,6 @@ fn kept_type(declared: Element, kept: DataType) -> DataType {
             Fault::new(Code::ColumnType, message).hint("derive a new column to get another type"),
         );
     }
-    [
-        "Length",
-        "Precision",
-        "Scale",
-        "CodePage",
-        "SsisDataTypeOverride",
-    ]
-    .into_iter()
-    .for_each(|size| declared.ignore(size));
+    declared::ignore_type(declared);
     kept
 }

@@ -34,7 +34,7 @@ fn open<'a>(builder: &mut Builder<'_, 'a>) -> Option<(Element<'a>, Externals<'a>
 
 /// The type of a whole row of the file.
 fn row_type(format: Element) -> DataType {
-    let text = DataType::from(Kind::Text).in_code_page(declared::file_code_page(format));
+    let text = DataType::from(Kind::Text).in_code_page(declared::code_page(format, "CodePage"));
     if format.flag("IsUnicode") {
         text.as_unicode()
     } else {

@@ -4,11 +4,15 @@ mod ado_net;
 mod aggregate;
 mod audit;
 mod cache;
+mod character_map;
 mod conditional_split;
 mod copy_column;
 mod custom;
 mod data_conversion;
+mod data_reader;
 mod derived_columns;
+mod dimension;
+mod file_column;
 mod flat_file;
 mod lookup;
 mod merge;
@@ -17,6 +21,7 @@ mod multicast;
 mod odbc;
 mod ole_db;
 mod ole_db_command;
+mod pivot;
 mod raw_file;
 mod recordset;
 mod row_count;
@@ -24,6 +29,7 @@ mod sampling;
 mod script;
 mod sort;
 mod union_all;
+mod unpivot;
 
 mod destination;
 mod relation;
@@ -63,17 +69,22 @@ pub fn class_of(component: Element) -> Option<&'static Class> {
         "AdoNetSource" => &ado_net::SOURCE,
         "Aggregate" => &aggregate::CLASS,
         "Audit" => &audit::CLASS,
+        "BalancedDataDistributor" => &multicast::DISTRIBUTOR,
         "Cache" => &cache::CLASS,
+        "CharacterMap" => &character_map::CLASS,
         "ConditionalSplit" => &conditional_split::CLASS,
         "CopyColumn" => &copy_column::CLASS,
         "CustomComponent" => &custom::CLASS,
         "CustomComponentSource" => &custom::SOURCE,
         "DataConversion" => &data_conversion::CLASS,
+        "DataReaderDestination" => &data_reader::CLASS,
         "DerivedColumns" => &derived_columns::CLASS,
         "ExcelDestination" => &ole_db::EXCEL_DESTINATION,
         "ExcelSource" => &ole_db::EXCEL_SOURCE,
+        "ExportColumn" => &file_column::EXPORT,
         "FlatFileDestination" => &flat_file::DESTINATION,
         "FlatFileSource" => &flat_file::SOURCE,
+        "ImportColumn" => &file_column::IMPORT,
         "Lookup" => &lookup::CLASS,
         "Merge" => &merge::CLASS,
         "MergeJoin" => &merge_join::CLASS,
@@ -84,18 +95,21 @@ pub fn class_of(component: Element) -> Option<&'static Class> {
         "OleDbDestination" => &ole_db::DESTINATION,
         "OleDbSource" => &ole_db::SOURCE,
         "PercentageSampling" => &sampling::PERCENTAGE,
+        "Pivot" => &pivot::CLASS,
         "RawFileDestination" => &raw_file::DESTINATION,
         "RawFileSource" => &raw_file::SOURCE,
         "RecordsetDestination" => &recordset::CLASS,
         "RowCount" => &row_count::CLASS,
         "RowSampling" => &sampling::ROWS,
+        "Scd" => &dimension::CLASS,
         "ScriptComponentDestination" | "ScriptComponentTransformation" => &script::CLASS,
         "ScriptComponentSource" => &script::SOURCE,
         "Sort" => &sort::CLASS,
         "UnionAll" => &union_all::CLASS,
+        "Unpivot" => &unpivot::CLASS,
         other => {
             let fault = Fault::new(
-                Code::Unsupported,
+                Code::CannotBuild,
                 format!("bscript cannot write a `{other}`"),
             );
             return super::refuse_element(

@@ -1,4 +1,4 @@
-//! `Multicast`.
+//! `Multicast`, and `BalancedDataDistributor`, which sends each row to only one output.
 
 use super::prelude::*;
 
@@ -10,9 +10,17 @@ pub static CLASS: Class = Class {
     build,
 };
 
+pub static DISTRIBUTOR: Class = Class {
+    id: "Microsoft.BDD",
+    title: "Balanced Data Distributor",
+    ..CLASS
+};
+
 fn build(builder: &mut Builder) -> Option<()> {
+    let exclusion_group = (builder.class_id == DISTRIBUTOR.id).into();
     let output = || Output {
         is_deleted_with_path: true,
+        exclusion_group,
         ..Output::synchronous("")
     };
     for path in builder.element.items("OutputPaths") {

@@ -129,7 +129,7 @@ fn load(builder: &mut Builder) -> Option<()> {
         relation.externals,
         Rules {
             is_strict_about_unicode: true,
-            refuses_identity: !is_fast,
+            refuses_identity: !is_fast && !element.flag("KeepIdentity"),
         },
     )?;
     builder.inputs[0].handling = Handling::errors("Insert");

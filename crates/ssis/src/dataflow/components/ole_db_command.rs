@@ -52,10 +52,8 @@ fn parameter<'a>(
 ) -> Option<ExternalColumn<'a>> {
     let id = builder.column(given, "SourceColumn")?;
     let source = &builder.pipeline[id];
-    let is_typed = ["DataType", "SsisDataTypeOverride", "Length"]
-        .iter()
-        .any(|attribute| given.given(attribute).is_some());
-    let data_type = if is_typed {
+
+    let data_type = if declared::has_type(given) {
         DataType::of_column_holding(given, Some(source.data_type))?
     } else {
         source.data_type

@@ -39,13 +39,14 @@ impl<'a> Relation<'a> {
         let Some(at) = component
             .choice("Query")
             .or_else(|| component.choice("Destination"))
+            .or_else(|| component.child("Query"))
         else {
             let message = format!("`{}` names no table or query", builder.name);
             return refuse_element(component, Fault::new(Code::MissingColumns, message));
         };
         let value;
         let (form, text, subject) = match at.kind() {
-            "DirectInput" | "SqlCommandOutput" => (
+            "DirectInput" | "SqlCommandOutput" | "Query" => (
                 Form::Query,
                 at.content().into(),
                 Subject::Query(at.content()),
@@ -114,9 +115,9 @@ fn quoted_name(table: Element, quotes: Quotes) -> String {
     }
 }
 
-/// Refuses SQL that has more or fewer `?` than it is given parameters.
+/// Refuses SQL that has more `?` than it is given parameters. Real packages have spare ones.
 pub fn check_parameter_count(at: Element, text: &str, given: usize) -> Option<()> {
-    let Some(wanted) = sql::placeholders(text).filter(|&wanted| wanted != given) else {
+    let Some(wanted) = sql::placeholders(text).filter(|&wanted| wanted > given) else {
         return Some(());
     };
     let message = format!("the SQL has {wanted} `?`, but `Parameters` lists {given}");

@@ -46,9 +46,10 @@ pub fn unite(builder: &mut Builder) -> Option<()> {
             let (source, at) = (&stream.pipeline[taken.id], taken.listed.unwrap_or(path));
             let position = match positions.entry(taken.name.to_lowercase()) {
                 Entry::Vacant(entry) => {
-                    output
-                        .columns
-                        .push(OutputColumn::new(taken.name, source.data_type));
+                    output.columns.push(OutputColumn {
+                        special_flags: source.special_flags,
+                        ..OutputColumn::new(taken.name, source.data_type)
+                    });
                     entry.insert((output.columns.len() - 1, input)).0
                 }
                 Entry::Occupied(entry) if entry.get().1 == input => {

@@ -92,17 +92,8 @@ fn input<'a>(builder: &mut Builder<'_, 'a>, buffer: Option<Element<'a>>) -> Opti
     {
         let id = builder.column(declared, "Name")?;
         // An input column has the type of the column that it reads.
-        [
-            "DataType",
-            "Length",
-            "Precision",
-            "Scale",
-            "CodePage",
-            "SsisDataTypeOverride",
-            "LineageId",
-        ]
-        .into_iter()
-        .for_each(|attribute| declared.ignore(attribute));
+        declared::ignore_type(declared);
+        declared.ignore("LineageId");
         builder.inputs[0].column(id).is_written = declared.text("UsageType") == "ReadWrite";
     }
     Some(())

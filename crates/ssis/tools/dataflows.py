@@ -5,7 +5,7 @@ usage: dataflows.py BSCRIPT FOLDER...
 
 Each data flow in the folders' packages is translated to Biml, built, and compared with the original
 component by component. Left out are the names of ports, connections, descriptions, the editors'
-hints, and the order of columns and properties.
+hints, white space, and the order of columns and properties.
 """
 
 from __future__ import annotations
@@ -42,7 +42,7 @@ def facts(pipeline: Element) -> dict[str, tuple[str, Facts]]:
         if element.tag in ("input", "output"):
             values["name"] = feeders.get(element.get("refId"), "")
         for name, value in values.items():
-            found[f"{role}@{name}", place] = ids.sub(lambda id: short.get(id[0], ""), value)
+            found[f"{role}@{name}", place] = "".join(ids.sub(lambda id: short.get(id[0], ""), value).split())
         for child in (child for group in element for child in group if not child.get("dangling")):
             if child.tag == "property":
                 walk(child, f"{role}/{child.get('name')}", place, found)

@@ -90,7 +90,9 @@ class Translation:
         kind, outputs = class_of(component), ports(component, "output")
         if kind == "Lookup":
             return ["Match", "NoMatch", "Error"]
-        named = kind in ("ConditionalSplit", "Multicast", "Aggregate", "SCD")
+        if kind == "SCD":
+            return ["Unchanged", "New", "FixedAttribute", "ChangingAttribute", "HistoricalAttribute", "InferredMember"]
+        named = kind in ("ConditionalSplit", "Multicast", "Aggregate")
         return [
             "Error" if o.get("isErrorOut") else "Default" if "IsDefaultOut" in props(o)
             else o.attrib["name"] if named else "Output"
@@ -192,7 +194,8 @@ class Translation:
         for name, variable in re.findall(r'"([^"]*)",([^;]*);', mapping):
             known = variable.replace("$Package::", "").replace("::", ".") if "::" in variable else self.variables.get(variable)
             if known is None or known.startswith("$"):
-                raise Inexpressible("a parameter from outside the package")
+                # The parameter is the project's, which is not rebuilt.
+                known = add(self.package, "Variables/Variable", Name=name, DataType="String").attrib["Name"]
             add(element, "Parameters/Parameter", Name=name, VariableName=known)
 
 
