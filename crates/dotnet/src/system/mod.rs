@@ -1,0 +1,40 @@
+//! The types of `System` and `System.Text`.
+
+mod character;
+mod convert;
+pub mod culture;
+mod date;
+pub mod encoding;
+pub mod environment;
+mod exceptions;
+mod math;
+mod numbers;
+mod object;
+mod regex;
+mod regex_match;
+mod span;
+pub mod string;
+pub mod string_builder;
+mod string_search;
+
+pub use self::convert::change_type;
+pub use self::date::{OLE_EPOCH, parse_date};
+use crate::table::Type;
+
+pub const TYPES: &[&[Type]] = &[
+    object::TYPES,
+    string::TYPES,
+    string_builder::TYPES,
+    character::TYPES,
+    numbers::TYPES,
+    convert::TYPES,
+    math::TYPES,
+    date::TYPES,
+    span::TYPES,
+    regex::TYPES,
+    regex_match::TYPES,
+    encoding::TYPES,
+    culture::TYPES,
+    environment::TYPES,
+    exceptions::TYPES,
+];
