@@ -19,18 +19,53 @@ pub fn is_rhai(call: &Call) -> bool {
 
 /// Runs a member of the tables. `None` if there is none that fits.
 #[inline]
-fn run(call: &mut Call, table: &'static Known, this: &Value, name: &str, access: Access, values: &[Value]) -> Option<Result> {
-    let count = values.len().saturating_sub(usize::from(access == Access::Set));
+fn run(
+    call: &mut Call,
+    table: &'static Known,
+    this: &Value,
+    name: &str,
+    access: Access,
+    values: &[Value],
+) -> Option<Result> {
+    let count = values
+        .len()
+        .saturating_sub(usize::from(access == Access::Set));
     let function = table.function(name, this.is_unit(), access, count)?;
-    Some(function(&mut Args { call, this, values, owner: table.name, name }))
+    Some(function(&mut Args {
+        call,
+        this,
+        values,
+        owner: table.name,
+        name,
+    }))
 }
 
 #[cold]
-fn missing(call: &mut Call, table: &'static Known, this: &Value, name: &str, access: Access, values: &[Value]) -> Error {
-    let owner = if this.is_unit() { table.name.to_owned() } else { type_name(this) };
+fn missing(
+    call: &mut Call,
+    table: &'static Known,
+    this: &Value,
+    name: &str,
+    access: Access,
+    values: &[Value],
+) -> Error {
+    let owner = if this.is_unit() {
+        table.name.to_owned()
+    } else {
+        type_name(this)
+    };
     if table.member_names().any(|known| known == name) {
         let message = match access {
-            Access::Call => return Args { call, this, values, owner: table.name, name }.no_overload(),
+            Access::Call => {
+                return Args {
+                    call,
+                    this,
+                    values,
+                    owner: table.name,
+                    name,
+                }
+                .no_overload();
+            }
             Access::Get => format!("`{owner}.{name}` is not a property: a method needs `()`"),
             Access::Set => format!("bscript cannot set `{owner}.{name}`"),
         };
@@ -42,18 +77,43 @@ fn missing(call: &mut Call, table: &'static Known, this: &Value, name: &str, acc
         _ => format!("`{owner}` has no member `{name}` that bscript knows"),
     };
     if owner == "ExpandoObject" && access == Access::Get {
-        let fault = Fault::new(Code::UnknownMember, format!("the `dynamic` object has no member `{name}`"));
-        let fault = fault.suggest(name, this.object().map(|object| object.member_names()).unwrap_or_default());
-        return exception::thrown_as("RuntimeBinderException", fault, &format!("'System.Dynamic.ExpandoObject' does not contain a definition for '{name}'"));
+        let fault = Fault::new(
+            Code::UnknownMember,
+            format!("the `dynamic` object has no member `{name}`"),
+        );
+        let fault = fault.suggest(
+            name,
+            this.object()
+                .map(|object| object.member_names())
+                .unwrap_or_default(),
+        );
+        return exception::thrown_as(
+            "RuntimeBinderException",
+            fault,
+            &format!("'System.Dynamic.ExpandoObject' does not contain a definition for '{name}'"),
+        );
     }
-    let mut names = this.object().map(|object| object.member_names()).unwrap_or_default();
+    let mut names = this
+        .object()
+        .map(|object| object.member_names())
+        .unwrap_or_default();
     names.extend(table.member_names().map(str::to_owned));
     names.sort_unstable();
-    Fault::new(Code::UnknownMember, message).suggest(name, names).into()
+    Fault::new(Code::UnknownMember, message)
+        .suggest(name, names)
+        .into()
 }
 
-fn run_or_fail(call: &mut Call, table: &'static Known, this: &Value, name: &str, access: Access, values: &[Value]) -> Result {
-    run(call, table, this, name, access, values).unwrap_or_else(|| Err(missing(call, table, this, name, access, values)))
+fn run_or_fail(
+    call: &mut Call,
+    table: &'static Known,
+    this: &Value,
+    name: &str,
+    access: Access,
+    values: &[Value],
+) -> Result {
+    run(call, table, this, name, access, values)
+        .unwrap_or_else(|| Err(missing(call, table, this, name, access, values)))
 }
 
 fn null_receiver(name: &str) -> Error {
@@ -68,19 +128,30 @@ pub fn get(call: &mut Call, this: &Value, name: &Name) -> Result {
         if let Some(value) = object.get(call, name)? {
             return Ok(value);
         }
-        if object.downcast_ref::<Record>().is_some() && let Some(value) = call_method(call, this, &format!("get {member}"), &[])? {
+        if object.downcast_ref::<Record>().is_some()
+            && let Some(value) = call_method(call, this, &format!("get {member}"), &[])?
+        {
             return Ok(value);
         }
-    } else if let Some(value) = this.as_map_ref().ok().and_then(|map| map.get(member).cloned()) {
+    } else if let Some(value) = this
+        .as_map_ref()
+        .ok()
+        .and_then(|map| map.get(member).cloned())
+    {
         return Ok(value);
     }
     let table = table_of(this);
-    match (!this.is_unit()).then(|| run(call, table, this, member, Access::Get, &[])).flatten() {
+    match (!this.is_unit())
+        .then(|| run(call, table, this, member, Access::Get, &[]))
+        .flatten()
+    {
         Some(result) => result,
         // A `T?` is null or its plain value.
         None if member == "HasValue" => ok(!this.is_unit()),
         None if this.is_unit() => Err(null_receiver(&format!(".{member}"))),
-        None if member == "Value" && (table.is_value_type() || table.name == "Enum") => Ok(this.clone()),
+        None if member == "Value" && (table.is_value_type() || table.name == "Enum") => {
+            Ok(this.clone())
+        }
         None => Err(missing(call, table, this, member, Access::Get, &[])),
     }
 }
@@ -89,12 +160,25 @@ pub fn get(call: &mut Call, this: &Value, name: &Name) -> Result {
 pub fn set(call: &mut Call, this: &Value, name: &Name, value: &Value) -> Result {
     let (table, values) = (table_of(this), std::slice::from_ref(value));
     let Some(object) = this.object() else {
-        return Err(if this.is_unit() { null_receiver(&format!(".{name}")) } else { missing(call, table, this, name.as_str(), Access::Set, values) });
+        return Err(if this.is_unit() {
+            null_receiver(&format!(".{name}"))
+        } else {
+            missing(call, table, this, name.as_str(), Access::Set, values)
+        });
     };
     if let Some(result) = run(call, table, this, name.as_str(), Access::Set, values) {
         result?;
-    } else if !object.set(call, name, value.clone())? && call_method(call, this, &format!("set {name}"), values)?.is_none() {
-        return Err(missing(call, table, this, name.as_str(), Access::Set, values));
+    } else if !object.set(call, name, value.clone())?
+        && call_method(call, this, &format!("set {name}"), values)?.is_none()
+    {
+        return Err(missing(
+            call,
+            table,
+            this,
+            name.as_str(),
+            Access::Set,
+            values,
+        ));
     }
     Ok(value.clone())
 }
@@ -106,12 +190,20 @@ pub fn call_member(call: &mut Call, name: &Name, all: &[Value]) -> Result {
     if this.is_unit() {
         return Err(null_receiver(&format!(".{member}()")));
     }
-    let with_receiver = || std::iter::once(this).chain(values).cloned().collect::<Vec<_>>();
+    let with_receiver = || {
+        std::iter::once(this)
+            .chain(values)
+            .cloned()
+            .collect::<Vec<_>>()
+    };
     if let Some(object) = this.object() {
         if let Some(result) = call_method(call, this, member, values)? {
             return Ok(result);
         }
-        if object.methods().iter().any(|method| method.names.contains(&member) && method.takes(values.len() + 1))
+        if object
+            .methods()
+            .iter()
+            .any(|method| method.names.contains(&member) && method.takes(values.len() + 1))
             && let Some(result) = call.function(name, &with_receiver())?
         {
             return Ok(result);
@@ -124,12 +216,20 @@ pub fn call_member(call: &mut Call, name: &Name, all: &[Value]) -> Result {
     if member == "Invoke" && call.arity(this).is_some() {
         return call.invoke(this, values);
     }
-    let field = this.object().map(|object| object.get(call, name)).transpose()?.flatten();
+    let field = this
+        .object()
+        .map(|object| object.get(call, name))
+        .transpose()?
+        .flatten();
     if let Some(delegate) = field.filter(|field| call.arity(field).is_some()) {
         return call.invoke(&delegate, values);
     }
     let is_tabled = table.member_names().any(|known| known == member);
-    let native = if is_tabled { None } else { call.function(name, &with_receiver())? };
+    let native = if is_tabled {
+        None
+    } else {
+        call.function(name, &with_receiver())?
+    };
     native.ok_or_else(|| missing(call, table, this, member, Access::Call, values))
 }
 
@@ -137,7 +237,10 @@ pub fn call_member(call: &mut Call, name: &Name, all: &[Value]) -> Result {
 #[inline]
 pub fn index(call: &mut Call, this: &Value, keys: &[Value]) -> Result {
     if let ([key], Some(list)) = (keys, this.downcast::<List>())
-        && let Some(item) = key.as_int().ok().and_then(|position| list.item(position as usize))
+        && let Some(item) = key
+            .as_int()
+            .ok()
+            .and_then(|position| list.item(position as usize))
     {
         return Ok(item);
     }
@@ -163,7 +266,10 @@ pub fn set_index(call: &mut Call, this: &Value, values: &[Value]) -> Result {
     if let Some(result) = run(call, table, this, "Item", Access::Set, values) {
         result?;
     } else if call_method(call, this, "set Item", values)?.is_none() {
-        let own = this.object().filter(|_| values.len() == 2).map(|object| object.set_index(call, &values[0], &values[1]));
+        let own = this
+            .object()
+            .filter(|_| values.len() == 2)
+            .map(|object| object.set_index(call, &values[0], &values[1]));
         if own.transpose()? != Some(true) {
             return Err(missing(call, table, this, "Item", Access::Set, values));
         }
@@ -172,13 +278,24 @@ pub fn set_index(call: &mut Call, this: &Value, values: &[Value]) -> Result {
 }
 
 /// A static member, a constructor or an enumeration's value.
-pub fn use_static(call: &mut Call, owner: &Value, name: &str, access: Access, values: &[Value]) -> Result {
-    let table = owner.as_immutable_string_ref().ok().and_then(|owner| registry::find(&owner));
+pub fn use_static(
+    call: &mut Call,
+    owner: &Value,
+    name: &str,
+    access: Access,
+    values: &[Value],
+) -> Result {
+    let table = owner
+        .as_immutable_string_ref()
+        .ok()
+        .and_then(|owner| registry::find(&owner));
     if let Some(result) = table.and_then(|table| run(call, table, NULL, name, access, values)) {
         return result;
     }
     let owner = TypeOf::argument(owner)?;
-    if let Some(enumeration) = owner.enumeration() && let Some(number) = enumeration.number_of(name, false) {
+    if let Some(enumeration) = owner.enumeration()
+        && let Some(number) = enumeration.number_of(name, false)
+    {
         return Ok(enumeration.constant(number));
     }
     if name == "new" && values.is_empty() && owner.is_value_type() {
@@ -196,5 +313,9 @@ pub fn use_static(call: &mut Call, owner: &Value, name: &str, access: Access, va
 /// The text that `<#= value #>` prints. Markup stays markup.
 #[inline]
 pub fn show(call: &mut Call, value: &Value) -> Result {
-    if value.is_string() { Ok(value.clone()) } else { show::join(call, "", std::slice::from_ref(value)) }
+    if value.is_string() {
+        Ok(value.clone())
+    } else {
+        show::join(call, "", std::slice::from_ref(value))
+    }
 }

@@ -31,6 +31,8 @@ pub const STRING_BYTES: usize = 256 * MIB;
 pub const OUTPUT_BYTES: usize = 1024 * MIB;
 /// Items in one list or map.
 pub const COLLECTION_ITEMS: usize = 20_000_000;
+/// LINQ operators on top of one another.
+pub const QUERY_DEPTH: usize = 2_000;
 /// Lists and maps within one another, where a value is printed, compared or copied.
 pub const VALUE_NESTING: usize = 200;
 /// Time that one input's script may compute for, not counting waits for a database.

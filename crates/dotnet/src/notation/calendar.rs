@@ -14,15 +14,35 @@ pub const LAST_TICK: i64 = 3_652_059 * DAY - 1;
 const FIRST_DAY: DateTime = civil::datetime(1, 1, 1, 0, 0, 0, 0);
 
 pub const MONTHS: [&str; 12] = [
-    "January", "February", "March", "April", "May", "June", "July", "August", "September",
-    "October", "November", "December",
+    "January",
+    "February",
+    "March",
+    "April",
+    "May",
+    "June",
+    "July",
+    "August",
+    "September",
+    "October",
+    "November",
+    "December",
 ];
-pub const WEEKDAYS: [&str; 7] =
-    ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
+pub const WEEKDAYS: [&str; 7] = [
+    "Sunday",
+    "Monday",
+    "Tuesday",
+    "Wednesday",
+    "Thursday",
+    "Friday",
+    "Saturday",
+];
 
 /// The date and time of a tick count between 0 and [`LAST_TICK`].
 pub fn civil(ticks: i64) -> DateTime {
-    FIRST_DAY.saturating_add(SignedDuration::new(ticks / SECOND, (ticks % SECOND * 100) as i32))
+    FIRST_DAY.saturating_add(SignedDuration::new(
+        ticks / SECOND,
+        (ticks % SECOND * 100) as i32,
+    ))
 }
 
 pub fn ticks(at: DateTime) -> i64 {
@@ -34,5 +54,7 @@ pub fn ticks_of_parts(parts: [i64; 6]) -> Option<i64> {
     let [year, rest @ ..] = parts;
     let [month, day, hour, minute, second] = rest.map(|part| i8::try_from(part).unwrap_or(-1));
     let year = i16::try_from(year).ok().filter(|&year| year >= 1)?;
-    DateTime::new(year, month, day, hour, minute, second, 0).ok().map(ticks)
+    DateTime::new(year, month, day, hour, minute, second, 0)
+        .ok()
+        .map(ticks)
 }

@@ -22,11 +22,19 @@ pub fn lower(character: char) -> char {
 }
 
 pub fn to_upper(text: &str) -> String {
-    if text.is_ascii() { text.to_ascii_uppercase() } else { text.chars().map(upper).collect() }
+    if text.is_ascii() {
+        text.to_ascii_uppercase()
+    } else {
+        text.chars().map(upper).collect()
+    }
 }
 
 pub fn to_lower(text: &str) -> String {
-    if text.is_ascii() { text.to_ascii_lowercase() } else { text.chars().map(lower).collect() }
+    if text.is_ascii() {
+        text.to_ascii_lowercase()
+    } else {
+        text.chars().map(lower).collect()
+    }
 }
 
 pub fn same_ignoring_case(left: &str, right: &str) -> bool {
@@ -43,7 +51,8 @@ pub fn ordinal_difference(left: &str, right: &str) -> i64 {
 }
 
 /// White space and punctuation in the order that Windows sorts them, ahead of digits and letters.
-const PUNCTUATION: &str = " \u{a0}\t\n\u{b}\u{c}\r!\"#$%&()*,./:;?@[\\]^_`{|}~¡¦¨¯´¸¿‘’‚“”„+<=>±«»×÷¢£¤¥§©¬®°µ¶·€";
+const PUNCTUATION: &str =
+    " \u{a0}\t\n\u{b}\u{c}\r!\"#$%&()*,./:;?@[\\]^_`{|}~¡¦¨¯´¸¿‘’‚“”„+<=>±«»×÷¢£¤¥§©¬®°µ¶·€";
 
 /// Accents in the order that Windows sorts them.
 const ACCENTS: &str = "\u{301}\u{300}\u{307}\u{302}\u{308}\u{30c}\u{306}\u{304}\u{303}\u{30a}\u{328}\u{327}\u{30b}\u{338}";
@@ -62,9 +71,11 @@ impl SortKey {
     pub fn new(text: &str, ignore_case: bool) -> Self {
         let mut key = Self::default();
         if text.is_ascii() {
-            text.chars().for_each(|character| key.push(character, ignore_case));
+            text.chars()
+                .for_each(|character| key.push(character, ignore_case));
         } else {
-            text.nfd().for_each(|character| key.push(character, ignore_case));
+            text.nfd()
+                .for_each(|character| key.push(character, ignore_case));
         }
         key
     }
@@ -81,7 +92,12 @@ impl SortKey {
             'đ' | 'ð' => "d\u{338}",
             'ł' => "l\u{338}",
             '\0' => return,
-            '\'' | '-' | '\u{1}'..='\u{8}' | '\u{e}'..='\u{1f}' | '\u{7f}' | '\u{2010}'..='\u{2015}' => {
+            '\''
+            | '-'
+            | '\u{1}'..='\u{8}'
+            | '\u{e}'..='\u{1f}'
+            | '\u{7f}'
+            | '\u{2010}'..='\u{2015}' => {
                 return self.joiners.push((self.letters.len(), character));
             }
             _ if !character.is_ascii() && is_combining_mark(character) => {
@@ -94,13 +110,22 @@ impl SortKey {
                 const LETTERS: u32 = 0x20_0000;
                 self.letters.push(match character.is_alphanumeric() {
                     true => LETTERS + u32::from(small),
-                    false => rank(PUNCTUATION).map_or(SYMBOLS + u32::from(small), |rank| rank as u32),
+                    false => {
+                        rank(PUNCTUATION).map_or(SYMBOLS + u32::from(small), |rank| rank as u32)
+                    }
                 });
                 return self.capitals.push(!ignore_case && small != character);
             }
         };
         for part in spelling.chars() {
-            self.push(if small == character { part } else { upper(part) }, ignore_case);
+            self.push(
+                if small == character {
+                    part
+                } else {
+                    upper(part)
+                },
+                ignore_case,
+            );
         }
     }
 }

@@ -4,7 +4,11 @@ use std::borrow::Cow;
 
 pub enum Piece<'a> {
     Text(&'a str),
-    Hole { index: usize, alignment: i32, format: Cow<'a, str> },
+    Hole {
+        index: usize,
+        alignment: i32,
+        format: Cow<'a, str>,
+    },
 }
 
 /// .NET refuses an index or a width from here on.
@@ -12,7 +16,10 @@ const LIMIT: usize = 1_000_000;
 
 /// Takes the next piece off a format string that is not empty. `None` if it is malformed.
 pub fn next_piece<'a>(rest: &mut &'a str) -> Option<Piece<'a>> {
-    let length = rest.bytes().position(|byte| matches!(byte, b'{' | b'}')).unwrap_or(rest.len());
+    let length = rest
+        .bytes()
+        .position(|byte| matches!(byte, b'{' | b'}'))
+        .unwrap_or(rest.len());
     if length > 0 {
         let (text, after) = rest.split_at(length);
         *rest = after;
@@ -30,12 +37,22 @@ pub fn next_piece<'a>(rest: &mut &'a str) -> Option<Piece<'a>> {
         *rest = rest.trim_start_matches(' ');
         alignment = if take(rest, "-") { -1 } else { 1 } * number(rest)? as i32;
     }
-    let format = if take(rest, ":") { item_format(rest)? } else { Cow::Borrowed("") };
-    take(rest, "}").then_some(Piece::Hole { index, alignment, format })
+    let format = if take(rest, ":") {
+        item_format(rest)?
+    } else {
+        Cow::Borrowed("")
+    };
+    take(rest, "}").then_some(Piece::Hole {
+        index,
+        alignment,
+        format,
+    })
 }
 
 fn take(rest: &mut &str, prefix: &str) -> bool {
-    rest.strip_prefix(prefix).map(|after| *rest = after).is_some()
+    rest.strip_prefix(prefix)
+        .map(|after| *rest = after)
+        .is_some()
 }
 
 fn number(rest: &mut &str) -> Option<usize> {

@@ -22,7 +22,8 @@ impl<'a> Cursor<'a> {
     pub fn symbol(&mut self, symbol: &str) -> bool {
         let in_word = |character: char| character.is_alphanumeric() || character == '_';
         let mut ahead = Cursor(self.skip_space().0);
-        let found = ahead.take(symbol) && !(symbol.ends_with(in_word) && ahead.0.starts_with(in_word));
+        let found =
+            ahead.take(symbol) && !(symbol.ends_with(in_word) && ahead.0.starts_with(in_word));
         if found {
             self.0 = ahead.0;
         }

@@ -94,7 +94,9 @@ pub fn write(out: &mut String, ticks: i64, zone: Zone, format: &str) -> Option<(
         };
         let width = count.min(2);
         match (letter, count, zone) {
-            ('d', 3.., _) => out.write_str(name(&WEEKDAYS, at.weekday().to_sunday_zero_offset(), count)),
+            ('d', 3.., _) => {
+                out.write_str(name(&WEEKDAYS, at.weekday().to_sunday_zero_offset(), count))
+            }
             ('d', ..) => write!(out, "{:0width$}", at.day()),
             ('M', 3.., _) => out.write_str(name(&MONTHS, at.month() - 1, count)),
             ('M', ..) => write!(out, "{:0width$}", at.month()),
@@ -116,7 +118,11 @@ pub fn write(out: &mut String, ticks: i64, zone: Zone, format: &str) -> Option<(
             ('K', _, Zone::Unspecified) => Ok(()),
             ('K', _, Zone::Utc) => out.write_str("Z"),
             _ => {
-                let minutes = if let Zone::Offset(minutes) = zone { minutes } else { 0 };
+                let minutes = if let Zone::Offset(minutes) = zone {
+                    minutes
+                } else {
+                    0
+                };
                 let (sign, minutes) = (if minutes < 0 { '-' } else { '+' }, minutes.abs());
                 match letter == 'K' || count > 2 {
                     true => write!(out, "{sign}{:02}:{:02}", minutes / 60, minutes % 60),
@@ -133,5 +139,12 @@ pub fn write(out: &mut String, ticks: i64, zone: Zone, format: &str) -> Option<(
 pub fn fraction(ticks: i64, letter: char, count: usize) -> Option<String> {
     let all = format!("{:07}", (ticks % SECOND).abs());
     let digits = all.get(..count)?;
-    Some(if letter == 'F' { digits.trim_end_matches('0') } else { digits }.to_owned())
+    Some(
+        if letter == 'F' {
+            digits.trim_end_matches('0')
+        } else {
+            digits
+        }
+        .to_owned(),
+    )
 }

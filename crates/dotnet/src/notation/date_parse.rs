@@ -39,15 +39,24 @@ impl Parts {
         let year = self.year.unwrap_or(today.year().into());
         let ticks = calendar::ticks_of_parts([year, month, day, hour, self.time[1], self.time[2]])?;
         let weekday = calendar::civil(ticks).weekday().to_sunday_zero_offset() as usize;
-        (self.weekday.is_none_or(|given| given == weekday))
-            .then(|| (ticks + self.fraction, self.zone.unwrap_or(Zone::Unspecified)))
+        (self.weekday.is_none_or(|given| given == weekday)).then(|| {
+            (
+                ticks + self.fraction,
+                self.zone.unwrap_or(Zone::Unspecified),
+            )
+        })
     }
 }
 
 impl Cursor<'_> {
     /// A number of `least` to `most` digits, and how many it had.
     fn digits(&mut self, least: usize, most: usize) -> Option<(i64, usize)> {
-        let count = self.0.bytes().take(most).take_while(u8::is_ascii_digit).count();
+        let count = self
+            .0
+            .bytes()
+            .take(most)
+            .take_while(u8::is_ascii_digit)
+            .count();
         let (digits, rest) = self.0.split_at(count);
         self.0 = rest;
         (count >= least).then(|| (digits.parse().unwrap_or(0), count))
@@ -59,7 +68,9 @@ impl Cursor<'_> {
     }
 
     fn name(&mut self, names: &[&str], short: bool) -> Option<usize> {
-        names.iter().position(|name| self.take(if short { &name[..3] } else { name }))
+        names
+            .iter()
+            .position(|name| self.take(if short { &name[..3] } else { name }))
     }
 
     fn any_name(&mut self, names: &[&str]) -> Option<usize> {
@@ -70,7 +81,11 @@ impl Cursor<'_> {
         if self.take("Z") || self.take("GMT") {
             return Some(Zone::Utc);
         }
-        let sign = if self.take("-") { -1 } else { self.take("+").then_some(1)? };
+        let sign = if self.take("-") {
+            -1
+        } else {
+            self.take("+").then_some(1)?
+        };
         let (hours, _) = self.digits(1, 2)?;
         self.take(":");
         let (minutes, _) = self.digits(0, 2)?;
@@ -93,17 +108,30 @@ pub fn exact(text: &str, format: &str) -> Option<Parts> {
     for (index, &token) in tokens.iter().enumerate() {
         match token {
             Token::Literal(character) => {
-                let optional = character == '.' && matches!(tokens.get(index + 1), Some(Token::Field('F', _)));
-                text.0 = text.0.strip_prefix(character).or(optional.then_some(text.0))?;
+                let optional =
+                    character == '.' && matches!(tokens.get(index + 1), Some(Token::Field('F', _)));
+                text.0 = text
+                    .0
+                    .strip_prefix(character)
+                    .or(optional.then_some(text.0))?;
             }
-            Token::Field('y', count @ 3..) => parts.year = Some(text.digits(count, count.max(4))?.0),
+            Token::Field('y', count @ 3..) => {
+                parts.year = Some(text.digits(count, count.max(4))?.0)
+            }
             Token::Field('y', count) => parts.year = Some(full_year(text.digits(count, 2)?)),
-            Token::Field('M', count @ 3..) => parts.month = Some(text.name(&MONTHS, count == 3)? as i64 + 1),
+            Token::Field('M', count @ 3..) => {
+                parts.month = Some(text.name(&MONTHS, count == 3)? as i64 + 1)
+            }
             Token::Field('M', count) => parts.month = Some(text.digits(count, 2)?.0),
-            Token::Field('d', count @ 3..) => parts.weekday = Some(text.name(&WEEKDAYS, count == 3)?),
+            Token::Field('d', count @ 3..) => {
+                parts.weekday = Some(text.name(&WEEKDAYS, count == 3)?)
+            }
             Token::Field('d', count) => parts.day = Some(text.digits(count, 2)?.0),
             Token::Field('h', count) => {
-                parts.time[0] = text.digits(count.min(2), 2).filter(|&(hour, _)| hour <= 12)?.0;
+                parts.time[0] = text
+                    .digits(count.min(2), 2)
+                    .filter(|&(hour, _)| hour <= 12)?
+                    .0;
                 parts.afternoon.get_or_insert(false);
             }
             Token::Field('H', count) => parts.time[0] = text.digits(count.min(2), 2)?.0,
@@ -112,7 +140,9 @@ pub fn exact(text: &str, format: &str) -> Option<Parts> {
             Token::Field('f', count) => parts.fraction = text.fraction(count, count)?,
             Token::Field('F', count) => parts.fraction = text.fraction(0, count)?,
             Token::Field('t', count) => {
-                let half = ["AM", "PM"].iter().position(|half| text.take(&half[..count.min(2)]))?;
+                let half = ["AM", "PM"]
+                    .iter()
+                    .position(|half| text.take(&half[..count.min(2)]))?;
                 parts.afternoon = Some(half == 1);
             }
             Token::Field('g', _) => text.take("A.D.").then_some(())?,
@@ -138,7 +168,11 @@ pub fn lenient(text: &str) -> Option<Parts> {
                 time(&mut text, number.0, &mut parts)?;
             }
         } else if let Some(month) = text.any_name(&MONTHS) {
-            parts.month.replace(month as i64 + 1).is_none().then_some(())?;
+            parts
+                .month
+                .replace(month as i64 + 1)
+                .is_none()
+                .then_some(())?;
         } else if let Some(weekday) = text.any_name(&WEEKDAYS) {
             parts.weekday = Some(weekday);
         } else {
@@ -156,7 +190,12 @@ pub fn lenient(text: &str) -> Option<Parts> {
         (Some(month), &[day]) => (None, month, day.0),
         _ => return None,
     };
-    Some(Parts { year: year.map(full_year), month: Some(month), day: Some(day), ..parts })
+    Some(Parts {
+        year: year.map(full_year),
+        month: Some(month),
+        day: Some(day),
+        ..parts
+    })
 }
 
 fn time(text: &mut Cursor, hour: i64, parts: &mut Parts) -> Option<()> {
@@ -171,7 +210,10 @@ fn time(text: &mut Cursor, hour: i64, parts: &mut Parts) -> Option<()> {
         text.digits(0, usize::MAX);
     }
     text.0 = text.0.trim_start();
-    parts.afternoon = ["AM", "PM"].iter().position(|half| text.take(half)).map(|half| half == 1);
+    parts.afternoon = ["AM", "PM"]
+        .iter()
+        .position(|half| text.take(half))
+        .map(|half| half == 1);
     text.0 = text.0.trim_start();
     if text.0.starts_with(['Z', 'z', 'G', '+', '-']) {
         parts.zone = Some(text.zone()?);

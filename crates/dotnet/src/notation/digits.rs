@@ -35,10 +35,18 @@ impl Digits {
 
     fn scaled(mantissa: i128, decimals: i32) -> Self {
         if mantissa == 0 {
-            return Self { negative: false, digits: Vec::new(), scale: 0 };
+            return Self {
+                negative: false,
+                digits: Vec::new(),
+                scale: 0,
+            };
         }
         let digits = mantissa.unsigned_abs().to_string().into_bytes();
-        Self { negative: mantissa < 0, scale: digits.len() as i32 - decimals, digits }
+        Self {
+            negative: mantissa < 0,
+            scale: digits.len() as i32 - decimals,
+            digits,
+        }
     }
 
     pub fn is_zero(&self) -> bool {
@@ -51,7 +59,9 @@ impl Digits {
 
     /// The digit at a position counted from the first significant one; zero on either side.
     pub fn at(&self, position: i32) -> char {
-        let digit = usize::try_from(position).ok().and_then(|position| self.digits.get(position));
+        let digit = usize::try_from(position)
+            .ok()
+            .and_then(|position| self.digits.get(position));
         digit.map_or('0', |&digit| char::from(digit))
     }
 

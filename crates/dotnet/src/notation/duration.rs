@@ -9,10 +9,20 @@ pub fn write(out: &mut String, ticks: i64, format: &str) -> Option<()> {
     let when = |condition: bool, part: &'static str| if condition { part } else { "" };
     let sign = when(ticks < 0, r"\-");
     let custom = match format {
-        "" | "c" | "t" | "T" => {
-            [sign, when(days, r"d\."), r"hh\:mm\:ss", when(fractions, r"\.fffffff")].concat()
-        }
-        "g" => [sign, when(days, r"d\:"), r"h\:mm\:ss", when(fractions, r"\.FFFFFFF")].concat(),
+        "" | "c" | "t" | "T" => [
+            sign,
+            when(days, r"d\."),
+            r"hh\:mm\:ss",
+            when(fractions, r"\.fffffff"),
+        ]
+        .concat(),
+        "g" => [
+            sign,
+            when(days, r"d\:"),
+            r"h\:mm\:ss",
+            when(fractions, r"\.FFFFFFF"),
+        ]
+        .concat(),
         "G" => [sign, r"d\:hh\:mm\:ss\.fffffff"].concat(),
         _ if format.len() == 1 => return None,
         custom => custom.to_owned(),
@@ -44,12 +54,17 @@ pub fn parse(text: &str) -> Option<i64> {
     let (sign, text) = text.strip_prefix('-').map_or((1, text), |rest| (-1, rest));
     let number = |digits: &str, limit: i64| {
         let plain = digits.bytes().all(|byte| byte.is_ascii_digit());
-        digits.parse::<i64>().ok().filter(|&number| plain && number < limit)
+        digits
+            .parse::<i64>()
+            .ok()
+            .filter(|&number| plain && number < limit)
     };
     let (days, hours, minutes, seconds) = match *text.split(':').collect::<Vec<_>>() {
         [days] => (days, "0", "0", "0"),
         [days, hours, minutes, seconds] => (days, hours, minutes, seconds),
-        [days, hours, minutes] if number(days, i64::MAX).is_some_and(|hours| hours > 23) => (days, hours, minutes, "0"),
+        [days, hours, minutes] if number(days, i64::MAX).is_some_and(|hours| hours > 23) => {
+            (days, hours, minutes, "0")
+        }
         [first, minutes, ref rest @ ..] if rest.len() <= 1 => {
             let (days, hours) = first.split_once('.').unwrap_or(("0", first));
             (days, hours, minutes, rest.first().copied().unwrap_or("0"))

@@ -14,7 +14,7 @@ pub mod number_format;
 pub mod number_parse;
 pub mod number_picture;
 pub mod path;
-pub mod row_filter;
 pub mod pattern;
+pub mod row_filter;
 pub mod utf16;
 pub mod xpath;

@@ -22,7 +22,10 @@ pub fn write(out: &mut String, number: Numeral, format: &str) -> Option<()> {
     let mut digits = match number {
         Numeral::Integer { value, bits } => match standard {
             Some(('D' | 'd', width)) => {
-                let (sign, width) = (if value < 0 { "-" } else { "" }, width.unwrap_or(0) as usize);
+                let (sign, width) = (
+                    if value < 0 { "-" } else { "" },
+                    width.unwrap_or(0) as usize,
+                );
                 return write!(out, "{sign}{:0width$}", value.unsigned_abs()).ok();
             }
             Some((letter @ ('X' | 'x'), width)) => {
@@ -81,11 +84,21 @@ fn write_float(
     let wanted = match standard(format) {
         Some(('R' | 'r', _)) => {
             let mut text = String::new();
-            general(&mut text, &mut Digits::of_float(value, precision as usize), precision, 'E');
+            general(
+                &mut text,
+                &mut Digits::of_float(value, precision as usize),
+                precision,
+                'E',
+            );
             if reads_back(&text) {
                 out.push_str(&text);
             } else {
-                general(out, &mut Digits::of_float(value, exact as usize), exact, 'E');
+                general(
+                    out,
+                    &mut Digits::of_float(value, exact as usize),
+                    exact,
+                    'E',
+                );
             }
             return Some(());
         }
@@ -93,7 +106,12 @@ fn write_float(
         Some(('G' | 'g', Some(digits))) if digits > precision => exact,
         _ => precision,
     };
-    write_digits(out, &mut Digits::of_float(value, wanted as usize), format, precision)
+    write_digits(
+        out,
+        &mut Digits::of_float(value, wanted as usize),
+        format,
+        precision,
+    )
 }
 
 fn write_digits(out: &mut String, number: &mut Digits, format: &str, usual: i32) -> Option<()> {
@@ -101,7 +119,11 @@ fn write_digits(out: &mut String, number: &mut Digits, format: &str, usual: i32)
         number_picture::write(out, number, format);
         return Some(());
     };
-    let exponent = if letter.is_ascii_lowercase() { 'e' } else { 'E' };
+    let exponent = if letter.is_ascii_lowercase() {
+        'e'
+    } else {
+        'E'
+    };
     let decimals = precision.unwrap_or(2);
     match letter.to_ascii_uppercase() {
         'F' => fixed(out, number, decimals, false, ["", "-", ""]),
@@ -119,7 +141,12 @@ fn write_digits(out: &mut String, number: &mut Digits, format: &str, usual: i32)
             number.round(decimals + 1);
             scientific(out, number, decimals, exponent, 3);
         }
-        'G' => general(out, number, precision.filter(|&n| n > 0).unwrap_or(usual), exponent),
+        'G' => general(
+            out,
+            number,
+            precision.filter(|&n| n > 0).unwrap_or(usual),
+            exponent,
+        ),
         _ => return None,
     }
     Some(())
@@ -157,7 +184,11 @@ fn scientific(out: &mut String, number: &Digits, decimals: i32, letter: char, wi
     }
     out.push(number.at(0));
     write_fraction(out, number, 1, decimals);
-    let exponent = if number.is_zero() { 0 } else { number.scale - 1 };
+    let exponent = if number.is_zero() {
+        0
+    } else {
+        number.scale - 1
+    };
     out.push_str(&format!("{letter}{exponent:+0width$}", width = width + 1));
 }
 
@@ -166,6 +197,12 @@ fn general(out: &mut String, number: &mut Digits, precision: i32, letter: char) 
     if number.scale > precision || number.scale < -3 {
         scientific(out, number, number.count() - 1, letter, 2);
     } else {
-        fixed(out, number, (number.count() - number.scale).max(0), false, ["", "-", ""]);
+        fixed(
+            out,
+            number,
+            (number.count() - number.scale).max(0),
+            false,
+            ["", "-", ""],
+        );
     }
 }

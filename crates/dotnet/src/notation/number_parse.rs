@@ -31,15 +31,23 @@ impl Scanned {
         if significant.is_empty() {
             return Some(0);
         }
-        let zeros = self.exponent.saturating_add((self.digits.len() - significant.len()) as i32);
+        let zeros = self
+            .exponent
+            .saturating_add((self.digits.len() - significant.len()) as i32);
         let power = 10_i128.checked_pow(u32::try_from(zeros).ok()?)?;
         let value = significant.parse::<i128>().ok()?.checked_mul(power)?;
         Some(if self.negative { -value } else { value })
     }
 
     pub fn float(&self) -> f64 {
-        let value: f64 = format!("0{}e{}", self.digits, self.exponent).parse().unwrap_or(f64::INFINITY);
-        if self.negative && value != 0.0 { -value } else { value }
+        let value: f64 = format!("0{}e{}", self.digits, self.exponent)
+            .parse()
+            .unwrap_or(f64::INFINITY);
+        if self.negative && value != 0.0 {
+            -value
+        } else {
+            value
+        }
     }
 
     /// The number without an exponent; `None` if it is far out of a decimal's range.
@@ -52,7 +60,8 @@ impl Scanned {
         if shift > self.digits.len() + 100 {
             return Some("0".into());
         }
-        let padded = "0".repeat((shift + 1).saturating_sub(self.digits.len())) + &self.digits;
+        let padded =
+            "0".repeat((shift + 1).saturating_sub(self.digits.len())) + self.digits.as_str();
         let (whole, fraction) = padded.split_at(padded.len() - shift);
         Some(format!("{sign}{whole}.{fraction}"))
     }
@@ -75,27 +84,48 @@ pub fn scan(text: &str, styles: i64) -> Option<Scanned> {
     let allows = |style: i64| styles & style != 0;
     let mut text = trim(text, styles);
     let mut negative = false;
-    if allows(style::PARENTHESES) && let Some(inner) = text.strip_prefix('(') {
+    if allows(style::PARENTHESES)
+        && let Some(inner) = text.strip_prefix('(')
+    {
         (text, negative) = (inner.strip_suffix(')')?, true);
-    } else if allows(style::LEADING_SIGN) && let Some(rest) = text.strip_prefix(['-', '+']) {
+    } else if allows(style::LEADING_SIGN)
+        && let Some(rest) = text.strip_prefix(['-', '+'])
+    {
         (text, negative) = (rest, text.starts_with('-'));
-    } else if allows(style::TRAILING_SIGN) && let Some(rest) = text.strip_suffix(['-', '+']) {
-        (text, negative) = (trim(rest, styles & style::TRAILING_WHITE), text.ends_with('-'));
+    } else if allows(style::TRAILING_SIGN)
+        && let Some(rest) = text.strip_suffix(['-', '+'])
+    {
+        (text, negative) = (
+            trim(rest, styles & style::TRAILING_WHITE),
+            text.ends_with('-'),
+        );
     }
     if allows(style::CURRENCY) {
-        text = text.strip_prefix('¤').or(text.strip_suffix('¤')).unwrap_or(text);
+        text = text
+            .strip_prefix('¤')
+            .or(text.strip_suffix('¤'))
+            .unwrap_or(text);
     }
     let mut exponent = 0;
-    if allows(style::EXPONENT) && let Some((mantissa, power)) = text.split_once(['e', 'E']) {
+    if allows(style::EXPONENT)
+        && let Some((mantissa, power)) = text.split_once(['e', 'E'])
+    {
         let power = scan(power, style::LEADING_SIGN)?;
         (text, exponent) = (mantissa, power.float().clamp(-1e6, 1e6) as i32);
     }
-    let (whole, fraction) = text.split_once('.').filter(|_| allows(style::POINT)).unwrap_or((text, ""));
+    let (whole, fraction) = text
+        .split_once('.')
+        .filter(|_| allows(style::POINT))
+        .unwrap_or((text, ""));
     let mut digits = match allows(style::THOUSANDS) && !whole.starts_with(',') {
         true => whole.replace(',', ""),
         false => whole.to_owned(),
     };
     digits.push_str(fraction);
     let valid = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
-    valid.then(|| Scanned { negative, digits, exponent: exponent.saturating_sub(fraction.len() as i32) })
+    valid.then(|| Scanned {
+        negative,
+        digits,
+        exponent: exponent.saturating_sub(fraction.len() as i32),
+    })
 }

@@ -5,12 +5,18 @@ use super::digits::Digits;
 #[derive(Clone, Copy, PartialEq)]
 enum Mark {
     /// `0` when required, `#` otherwise.
-    Digit { required: bool },
+    Digit {
+        required: bool,
+    },
     Point,
     Comma,
     /// A percent or per mille sign, and the power of ten that it multiplies by.
     Scale(char, i32),
-    Exponent { letter: char, always_signed: bool, width: usize },
+    Exponent {
+        letter: char,
+        always_signed: bool,
+        width: usize,
+    },
     Literal(char),
 }
 
@@ -22,16 +28,27 @@ fn sections(format: &str) -> Vec<Vec<Mark>> {
     while let Some(character) = characters.next() {
         match character {
             ';' => sections.push(std::mem::take(&mut marks)),
-            '0' | '#' => marks.push(Mark::Digit { required: character == '0' }),
+            '0' | '#' => marks.push(Mark::Digit {
+                required: character == '0',
+            }),
             '.' => marks.push(Mark::Point),
             ',' => marks.push(Mark::Comma),
             '%' => marks.push(Mark::Scale('%', 2)),
             '‰' => marks.push(Mark::Scale('‰', 3)),
             '\\' => marks.extend(characters.next().map(Mark::Literal)),
             '\'' | '"' => {
-                marks.extend(characters.by_ref().take_while(|&c| c != character).map(Mark::Literal));
+                marks.extend(
+                    characters
+                        .by_ref()
+                        .take_while(|&c| c != character)
+                        .map(Mark::Literal),
+                );
             }
-            'E' | 'e' if !marks.iter().any(|mark| matches!(mark, Mark::Exponent { .. })) => {
+            'E' | 'e'
+                if !marks
+                    .iter()
+                    .any(|mark| matches!(mark, Mark::Exponent { .. })) =>
+            {
                 let rest = characters.as_str();
                 let unsigned = rest.strip_prefix(['+', '-']).unwrap_or(rest);
                 let after = unsigned.trim_start_matches('0');
@@ -39,7 +56,11 @@ fn sections(format: &str) -> Vec<Vec<Mark>> {
                     0 => marks.push(Mark::Literal(character)),
                     width => {
                         let (always_signed, width) = (rest.starts_with('+'), width.min(10));
-                        marks.push(Mark::Exponent { letter: character, always_signed, width });
+                        marks.push(Mark::Exponent {
+                            letter: character,
+                            always_signed,
+                            width,
+                        });
                         characters = after.chars();
                     }
                 }
@@ -103,7 +124,13 @@ pub fn write(out: &mut String, number: &mut Digits, format: &str) {
     if !number.is_zero() {
         let layout = Layout::of(&sections[section]);
         number.scale += layout.shift;
-        number.round(if layout.scientific { layout.whole } else { number.scale } + layout.decimals);
+        number.round(
+            if layout.scientific {
+                layout.whole
+            } else {
+                number.scale
+            } + layout.decimals,
+        );
     }
     if number.is_zero() && (section == 0 || choose(2) != section) {
         section = choose(2);
@@ -116,7 +143,11 @@ pub fn write(out: &mut String, number: &mut Digits, format: &str) {
 
 fn write_section(out: &mut String, number: &Digits, marks: &[Mark]) {
     let layout = Layout::of(marks);
-    let scale = if layout.scientific { layout.whole } else { number.scale };
+    let scale = if layout.scientific {
+        layout.whole
+    } else {
+        number.scale
+    };
     let shown_whole = scale.max(layout.required_whole);
     let shown_decimals = (number.count() - scale).max(layout.required_decimals);
     // Places count down to 1 for the units; the first mark also takes those with no mark.
@@ -149,9 +180,23 @@ fn write_section(out: &mut String, number: &Digits, marks: &[Mark]) {
             }
             Mark::Point | Mark::Comma => {}
             Mark::Scale(character, _) | Mark::Literal(character) => out.push(character),
-            Mark::Exponent { letter, always_signed, width } => {
-                let exponent = if number.is_zero() { 0 } else { number.scale - layout.whole };
-                let sign = if exponent < 0 { "-" } else if always_signed { "+" } else { "" };
+            Mark::Exponent {
+                letter,
+                always_signed,
+                width,
+            } => {
+                let exponent = if number.is_zero() {
+                    0
+                } else {
+                    number.scale - layout.whole
+                };
+                let sign = if exponent < 0 {
+                    "-"
+                } else if always_signed {
+                    "+"
+                } else {
+                    ""
+                };
                 out.push_str(&format!("{letter}{sign}{:0width$}", exponent.abs()));
             }
         }

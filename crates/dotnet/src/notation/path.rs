@@ -4,7 +4,11 @@ const SEPARATORS: [char; 2] = ['\\', '/'];
 
 /// A backslash, except in a path that only Unix could mean.
 pub fn separator(path: &str) -> char {
-    if path.starts_with('/') && !path.contains('\\') { '/' } else { '\\' }
+    if path.starts_with('/') && !path.contains('\\') {
+        '/'
+    } else {
+        '\\'
+    }
 }
 
 fn has_drive(path: &str) -> bool {
@@ -17,7 +21,9 @@ pub fn root(path: &str) -> &str {
     let length = if has_drive(path) {
         2 + usize::from(is_separator(2))
     } else if is_separator(0) && is_separator(1) {
-        path.match_indices(SEPARATORS).nth(3).map_or(path.len(), |(at, _)| at)
+        path.match_indices(SEPARATORS)
+            .nth(3)
+            .map_or(path.len(), |(at, _)| at)
     } else {
         usize::from(is_separator(0))
     };
@@ -54,8 +60,14 @@ pub fn split_extension(path: &str) -> (&str, &str) {
 pub fn directory(path: &str) -> Option<String> {
     let root = root(path);
     let rest = path.strip_prefix(root).filter(|rest| !rest.is_empty())?;
-    let folder = rest.rsplit_once(SEPARATORS).map_or("", |(folder, _)| folder);
-    Some(join(path, root, folder.split(SEPARATORS).filter(|part| !part.is_empty())))
+    let folder = rest
+        .rsplit_once(SEPARATORS)
+        .map_or("", |(folder, _)| folder);
+    Some(join(
+        path,
+        root,
+        folder.split(SEPARATORS).filter(|part| !part.is_empty()),
+    ))
 }
 
 /// The path with `.`, `..` and doubled separators worked out.

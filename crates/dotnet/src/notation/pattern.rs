@@ -55,15 +55,30 @@ struct Translator<'a> {
 impl<'a> Translator<'a> {
     fn run(pattern: &'a str, options: i64, known: &'a [Group]) -> Result<Translation, Refusal> {
         let (rest, open, captures) = (pattern.chars(), Vec::new(), Vec::new());
-        let mut this = Self { rest, out: String::new(), options, open, captures, known };
-        this.out.push_str(if options & option::IGNORE_CASE != 0 { "(?i)" } else { "" });
+        let mut this = Self {
+            rest,
+            out: String::new(),
+            options,
+            open,
+            captures,
+            known,
+        };
+        this.out.push_str(if options & option::IGNORE_CASE != 0 {
+            "(?i)"
+        } else {
+            ""
+        });
         while let Some(character) = this.rest.next() {
             this.item(character)?;
         }
         if !this.open.is_empty() {
             return Err(Refusal::Malformed("Not enough )'s."));
         }
-        let mut groups = vec![Group { name: "0".into(), captures: vec![0], repeats: false }];
+        let mut groups = vec![Group {
+            name: "0".into(),
+            captures: vec![0],
+            repeats: false,
+        }];
         let mut captures: Vec<_> = (1..).zip(&this.captures).collect();
         captures.sort_by_key(|(_, (name, _))| name.is_some());
         for (capture, &(name, repeats)) in captures {
@@ -73,10 +88,17 @@ impl<'a> Translator<'a> {
                     group.captures.push(capture);
                     group.repeats = true;
                 }
-                None => groups.push(Group { name, captures: vec![capture], repeats }),
+                None => groups.push(Group {
+                    name,
+                    captures: vec![capture],
+                    repeats,
+                }),
             }
         }
-        Ok(Translation { pattern: this.out, groups })
+        Ok(Translation {
+            pattern: this.out,
+            groups,
+        })
     }
 
     fn has(&self, option: i64) -> bool {
@@ -84,25 +106,39 @@ impl<'a> Translator<'a> {
     }
 
     fn take(&mut self, prefix: &str) -> bool {
-        self.rest.as_str().strip_prefix(prefix).map(|rest| self.rest = rest.chars()).is_some()
+        self.rest
+            .as_str()
+            .strip_prefix(prefix)
+            .map(|rest| self.rest = rest.chars())
+            .is_some()
     }
 
     fn take_while(&mut self, most: usize, test: impl Fn(char) -> bool) -> &'a str {
         let rest = self.rest.as_str();
-        let length = rest.chars().take(most).take_while(|&c| test(c)).map(char::len_utf8).sum();
+        let length = rest
+            .chars()
+            .take(most)
+            .take_while(|&c| test(c))
+            .map(char::len_utf8)
+            .sum();
         self.rest = rest[length..].chars();
         &rest[..length]
     }
 
     fn until(&mut self, end: char) -> Result<&'a str, Refusal> {
         let text = self.take_while(usize::MAX, |character| character != end);
-        self.rest.next().map(|_| text).ok_or(Refusal::Malformed("Unrecognized grouping construct."))
+        self.rest
+            .next()
+            .map(|_| text)
+            .ok_or(Refusal::Malformed("Unrecognized grouping construct."))
     }
 
     fn literal(&mut self, character: char) {
         match character.is_alphanumeric() {
             true => self.out.push(character),
-            false => self.out.push_str(&format!(r"\x{{{:X}}}", u32::from(character))),
+            false => self
+                .out
+                .push_str(&format!(r"\x{{{:X}}}", u32::from(character))),
         }
     }
 
@@ -112,10 +148,13 @@ impl<'a> Translator<'a> {
             '[' => self.class(0)?,
             '(' => self.group()?,
             ')' => {
-                let (options, before) = self.open.pop().ok_or(Refusal::Malformed("Too many )'s."))?;
+                let (options, before) =
+                    self.open.pop().ok_or(Refusal::Malformed("Too many )'s."))?;
                 self.options = options;
                 let repeats = self.rest.as_str().starts_with(['*', '+', '{']);
-                self.captures[before..].iter_mut().for_each(|capture| capture.1 |= repeats);
+                self.captures[before..]
+                    .iter_mut()
+                    .for_each(|capture| capture.1 |= repeats);
                 self.out.push(')');
             }
             '.' if self.has(option::SINGLELINE) => self.out.push_str("(?s:.)"),
@@ -130,7 +169,9 @@ impl<'a> Translator<'a> {
                 }
                 _ => self.literal('{'),
             },
-            '#' if self.has(option::IGNORE_WHITESPACE) => drop(self.take_while(usize::MAX, |c| c != '\n')),
+            '#' if self.has(option::IGNORE_WHITESPACE) => {
+                drop(self.take_while(usize::MAX, |c| c != '\n'))
+            }
             _ if character.is_ascii_whitespace() && self.has(option::IGNORE_WHITESPACE) => {}
             _ => self.literal(character),
         }
@@ -146,7 +187,10 @@ impl<'a> Translator<'a> {
                 self.captures.push((None, false));
                 self.out.push('(');
             }
-        } else if let Some(kind) = ["=", "!", "<=", "<!", ">"].into_iter().find(|kind| self.take(kind)) {
+        } else if let Some(kind) = ["=", "!", "<=", "<!", ">"]
+            .into_iter()
+            .find(|kind| self.take(kind))
+        {
             self.out.push_str(&format!("(?{kind}"));
         } else if self.take("#") {
             return self.until(')').map(drop);
@@ -169,7 +213,9 @@ impl<'a> Translator<'a> {
     }
 
     fn bracketed_name(&mut self) -> Result<Option<&'a str>, Refusal> {
-        let end = [("<", '>'), ("'", '\'')].into_iter().find(|(start, _)| self.take(start));
+        let end = [("<", '>'), ("'", '\'')]
+            .into_iter()
+            .find(|(start, _)| self.take(start));
         end.map(|(_, end)| self.until(end)).transpose()
     }
 
@@ -188,25 +234,42 @@ impl<'a> Translator<'a> {
                     continue;
                 }
                 Some(end @ (':' | ')')) => {
-                    let case = if self.has(option::IGNORE_CASE) { "i" } else { "-i" };
+                    let case = if self.has(option::IGNORE_CASE) {
+                        "i"
+                    } else {
+                        "-i"
+                    };
                     self.out.push_str(&format!("(?{case}{end}"));
                     return Ok(end == ':');
                 }
                 _ => return Err(Refusal::Malformed("Unrecognized grouping construct.")),
             };
-            self.options = if on { self.options | option } else { self.options & !option };
+            self.options = if on {
+                self.options | option
+            } else {
+                self.options & !option
+            };
         }
     }
 
     fn escape(&mut self) -> Result<(), Refusal> {
         if self.take("Z") {
             self.out.push_str(END);
-        } else if let Some(anchor) = ["A", "z", "b", "B", "G"].into_iter().find(|anchor| self.take(anchor)) {
+        } else if let Some(anchor) = ["A", "z", "b", "B", "G"]
+            .into_iter()
+            .find(|anchor| self.take(anchor))
+        {
             self.out.push_str(&format!(r"\{anchor}"));
         } else if self.take("k") {
-            let name = self.bracketed_name()?.ok_or(Refusal::Malformed("Malformed \\k<...> named back reference."))?;
+            let name = self.bracketed_name()?.ok_or(Refusal::Malformed(
+                "Malformed \\k<...> named back reference.",
+            ))?;
             self.backreference(name)?;
-        } else if self.rest.as_str().starts_with(|first| matches!(first, '1'..='9')) {
+        } else if self
+            .rest
+            .as_str()
+            .starts_with(|first| matches!(first, '1'..='9'))
+        {
             let number = self.take_while(9, |digit| digit.is_ascii_digit());
             self.backreference(number)?;
         } else if let Some(character) = self.class_or_character()? {
@@ -218,7 +281,11 @@ impl<'a> Translator<'a> {
     fn backreference(&mut self, name: &str) -> Result<(), Refusal> {
         match find_group(self.known, name).and_then(|index| self.known.get(index)) {
             Some(group) => {
-                let choices: Vec<_> = group.captures.iter().map(|capture| format!(r"\{capture}")).collect();
+                let choices: Vec<_> = group
+                    .captures
+                    .iter()
+                    .map(|capture| format!(r"\{capture}"))
+                    .collect();
                 self.out.push_str(&format!("(?:{})", choices.join("|")));
                 Ok(())
             }
@@ -259,9 +326,15 @@ impl<'a> Translator<'a> {
                 self.out.push(']');
                 return self.take("]").then_some(()).ok_or(UNTERMINATED);
             }
-            let Some(low) = self.class_member()? else { continue };
+            let Some(low) = self.class_member()? else {
+                continue;
+            };
             self.literal(low);
-            if !["-]", "-["].iter().any(|end| self.rest.as_str().starts_with(end)) && self.take("-") {
+            if !["-]", "-["]
+                .iter()
+                .any(|end| self.rest.as_str().starts_with(end))
+                && self.take("-")
+            {
                 let high = self.class_member()?.filter(|&high| high >= low);
                 self.out.push('-');
                 self.literal(high.ok_or(Refusal::Malformed("[x-y] range in reverse order."))?);
@@ -272,7 +345,11 @@ impl<'a> Translator<'a> {
     }
 
     fn class_member(&mut self) -> Result<Option<char>, Refusal> {
-        match self.rest.next().ok_or(Refusal::Malformed("Unterminated [] set."))? {
+        match self
+            .rest
+            .next()
+            .ok_or(Refusal::Malformed("Unterminated [] set."))?
+        {
             '\\' => self.class_or_character(),
             character => Ok(Some(character)),
         }
@@ -284,7 +361,11 @@ const END: &str = r"(?=\n?\z)";
 
 fn is_repetition(counts: &str) -> bool {
     let (least, most) = counts.split_once(',').unwrap_or((counts, ""));
-    !least.is_empty() && least.bytes().chain(most.bytes()).all(|byte| byte.is_ascii_digit())
+    !least.is_empty()
+        && least
+            .bytes()
+            .chain(most.bytes())
+            .all(|byte| byte.is_ascii_digit())
 }
 
 /// The position of the group with this name or number.
@@ -297,33 +378,45 @@ pub fn find_group(groups: &[Group], name: &str) -> Option<usize> {
 pub fn escaped_character(rest: &mut Chars) -> Result<char, Refusal> {
     let code = |rest: &mut Chars, count: usize| {
         let (digits, after) = rest.as_str().split_at_checked(count).unwrap_or_default();
-        let code = u32::from_str_radix(digits, 16).or(Err(Refusal::Malformed("Insufficient hexadecimal digits.")))?;
+        let code = u32::from_str_radix(digits, 16)
+            .or(Err(Refusal::Malformed("Insufficient hexadecimal digits.")))?;
         *rest = after.chars();
         char::from_u32(code).ok_or(Refusal::Unsupported("half of a surrogate pair"))
     };
-    Ok(match rest.next().ok_or(Refusal::Malformed("Illegal \\ at end of pattern."))? {
-        'a' => '\u{7}',
-        'b' => '\u{8}',
-        'e' => '\u{1b}',
-        'f' => '\u{c}',
-        'n' => '\n',
-        'r' => '\r',
-        't' => '\t',
-        'v' => '\u{b}',
-        'x' => code(rest, 2)?,
-        'u' => code(rest, 4)?,
-        'c' => match rest.next().filter(char::is_ascii_alphabetic) {
-            Some(letter) => char::from(letter as u8 & 0x1f),
-            None => return Err(Refusal::Malformed("Unrecognized control character.")),
+    Ok(
+        match rest
+            .next()
+            .ok_or(Refusal::Malformed("Illegal \\ at end of pattern."))?
+        {
+            'a' => '\u{7}',
+            'b' => '\u{8}',
+            'e' => '\u{1b}',
+            'f' => '\u{c}',
+            'n' => '\n',
+            'r' => '\r',
+            't' => '\t',
+            'v' => '\u{b}',
+            'x' => code(rest, 2)?,
+            'u' => code(rest, 4)?,
+            'c' => match rest.next().filter(char::is_ascii_alphabetic) {
+                Some(letter) => char::from(letter as u8 & 0x1f),
+                None => return Err(Refusal::Malformed("Unrecognized control character.")),
+            },
+            first @ '0'..='7' => {
+                let count = rest
+                    .clone()
+                    .take(2)
+                    .take_while(|digit| digit.is_digit(8))
+                    .count();
+                let digits = std::iter::once(first).chain(rest.take(count));
+                char::from(digits.fold(0_u8, |code, digit| {
+                    code.wrapping_mul(8) | (digit as u8 - b'0')
+                }))
+            }
+            letter if letter.is_alphanumeric() || letter == '_' => {
+                return Err(Refusal::Malformed("Unrecognized escape sequence."));
+            }
+            other => other,
         },
-        first @ '0'..='7' => {
-            let count = rest.clone().take(2).take_while(|digit| digit.is_digit(8)).count();
-            let digits = std::iter::once(first).chain(rest.take(count));
-            char::from(digits.fold(0_u8, |code, digit| code.wrapping_mul(8) | (digit as u8 - b'0')))
-        }
-        letter if letter.is_alphanumeric() || letter == '_' => {
-            return Err(Refusal::Malformed("Unrecognized escape sequence."));
-        }
-        other => other,
-    })
+    )
 }

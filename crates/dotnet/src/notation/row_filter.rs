@@ -42,7 +42,11 @@ struct Parser<'a, C> {
 }
 
 pub fn parse<C>(text: &str, column: &dyn Fn(&str) -> Option<C>) -> Parsed<Term<C>> {
-    let mut parser = Parser { text: Cursor(text), column, depth: 0 };
+    let mut parser = Parser {
+        text: Cursor(text),
+        column,
+        depth: 0,
+    };
     let term = parser.level(0)?;
     parser.require(parser.text.0.trim().is_empty())?;
     Ok(term)
@@ -50,15 +54,24 @@ pub fn parse<C>(text: &str, column: &dyn Fn(&str) -> Option<C>) -> Parsed<Term<C
 
 /// The columns of a sort order such as `Schema, [Row Count] DESC`, and whether each descends.
 pub fn parse_order<C>(text: &str, column: &dyn Fn(&str) -> Option<C>) -> Parsed<Vec<(C, bool)>> {
-    let parts = text.split(',').map(str::trim).filter(|_| !text.trim().is_empty());
+    let parts = text
+        .split(',')
+        .map(str::trim)
+        .filter(|_| !text.trim().is_empty());
     let key = |part: &str| {
         let (name, descends) = match part.rsplit_once(' ') {
             Some((name, word)) if word.eq_ignore_ascii_case("DESC") => (name.trim(), true),
             Some((name, word)) if word.eq_ignore_ascii_case("ASC") => (name.trim(), false),
             _ => (part, false),
         };
-        let name = name.strip_prefix('[').and_then(|name| name.strip_suffix(']')).unwrap_or(name);
-        Ok((column(name).ok_or_else(|| Refusal::UnknownColumn(name.into()))?, descends))
+        let name = name
+            .strip_prefix('[')
+            .and_then(|name| name.strip_suffix(']'))
+            .unwrap_or(name);
+        Ok((
+            column(name).ok_or_else(|| Refusal::UnknownColumn(name.into()))?,
+            descends,
+        ))
     };
     parts.map(key).collect()
 }
@@ -92,7 +105,9 @@ impl<C> Parser<'_, C> {
 
     fn level(&mut self, level: usize) -> Parsed<Term<C>> {
         let not = |term| Term::Function("NOT".into(), vec![term]);
-        let Some(operators) = LEVELS.get(level) else { return self.operand() };
+        let Some(operators) = LEVELS.get(level) else {
+            return self.operand();
+        };
         if level == COMPARISON && self.words("NOT") {
             return self.nested(level).map(not);
         }
@@ -105,14 +120,22 @@ impl<C> Parser<'_, C> {
                     operands.extend(self.arguments()?);
                 }
                 let term = Term::Function(test.replace("NOT ", ""), operands);
-                return Ok(if test.contains("NOT") { not(term) } else { term });
+                return Ok(if test.contains("NOT") {
+                    not(term)
+                } else {
+                    term
+                });
             }
         }
         let mut rest = Vec::new();
         while let Some(operator) = operators.iter().find(|operator| self.words(operator)) {
             rest.push((*operator, self.level(level + 1)?));
         }
-        Ok(if rest.is_empty() { first } else { Term::Chain(Box::new(first), rest) })
+        Ok(if rest.is_empty() {
+            first
+        } else {
+            Term::Chain(Box::new(first), rest)
+        })
     }
 
     fn arguments(&mut self) -> Parsed<Vec<Term<C>>> {
@@ -125,13 +148,19 @@ impl<C> Parser<'_, C> {
     }
 
     fn until(&mut self, end: char) -> Parsed<String> {
-        self.text.until(end).map(str::to_owned).ok_or_else(|| self.stuck())
+        self.text
+            .until(end)
+            .map(str::to_owned)
+            .ok_or_else(|| self.stuck())
     }
 
     fn operand(&mut self) -> Parsed<Term<C>> {
         let name = if let Some(sign) = ["-", "+"].into_iter().find(|sign| self.words(sign)) {
             let operand = self.nested(LEVELS.len())?;
-            return Ok(Term::Chain(Box::new(Term::Number("0".into())), vec![(sign, operand)]));
+            return Ok(Term::Chain(
+                Box::new(Term::Number("0".into())),
+                vec![(sign, operand)],
+            ));
         } else if self.words("(") {
             let term = self.nested(0)?;
             let closed = self.words(")");
@@ -139,7 +168,7 @@ impl<C> Parser<'_, C> {
         } else if self.words("'") {
             let mut text = self.until('\'')?;
             while self.text.take("'") {
-                text = text + "'" + &self.until('\'')?;
+                text = text + "'" + self.until('\'')?.as_str();
             }
             return Ok(Term::Text(text));
         } else if self.words("#") {
@@ -148,15 +177,25 @@ impl<C> Parser<'_, C> {
             let mut name = self.until(']')?;
             while name.ends_with('\\') && !name.ends_with(r"\\") {
                 name.pop();
-                name = name + "]" + &self.until(']')?;
+                name = name + "]" + self.until(']')?.as_str();
             }
             name.replace(r"\\", r"\")
         } else if self.words("`") {
             self.until('`')?
-        } else if self.text.0.starts_with(|first: char| first.is_ascii_digit() || first == '.') {
-            return Ok(Term::Number(self.text.take_while(|c| c.is_ascii_alphanumeric() || c == '.').into()));
+        } else if self
+            .text
+            .0
+            .starts_with(|first: char| first.is_ascii_digit() || first == '.')
+        {
+            return Ok(Term::Number(
+                self.text
+                    .take_while(|c| c.is_ascii_alphanumeric() || c == '.')
+                    .into(),
+            ));
         } else {
-            let word = self.text.take_while(|character| character.is_alphanumeric() || character == '_');
+            let word = self
+                .text
+                .take_while(|character| character.is_alphanumeric() || character == '_');
             self.require(!word.is_empty())?;
             match word.to_ascii_uppercase().as_str() {
                 "NULL" => return Ok(Term::Null),
@@ -167,6 +206,8 @@ impl<C> Parser<'_, C> {
                 _ => word.to_owned(),
             }
         };
-        (self.column)(&name).map(Term::Column).ok_or(Refusal::UnknownColumn(name))
+        (self.column)(&name)
+            .map(Term::Column)
+            .ok_or(Refusal::UnknownColumn(name))
     }
 }

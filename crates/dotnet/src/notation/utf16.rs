@@ -1,7 +1,11 @@
 //! Positions in a string, which .NET counts in UTF-16 units and Rust in bytes.
 
 pub fn length(text: &str) -> usize {
-    if text.is_ascii() { text.len() } else { text.chars().map(char::len_utf16).sum() }
+    if text.is_ascii() {
+        text.len()
+    } else {
+        text.chars().map(char::len_utf16).sum()
+    }
 }
 
 /// Why a position has no byte offset.
@@ -13,7 +17,11 @@ pub enum Miss {
 
 /// The byte offset of a position, which may be the end.
 pub fn offset(text: &str, position: usize) -> Result<usize, Miss> {
-    if text.as_bytes().get(..position).is_some_and(<[u8]>::is_ascii) {
+    if text
+        .as_bytes()
+        .get(..position)
+        .is_some_and(<[u8]>::is_ascii)
+    {
         return Ok(position);
     }
     let mut units = 0;
@@ -26,5 +34,9 @@ pub fn offset(text: &str, position: usize) -> Result<usize, Miss> {
             return Err(Miss::InsidePair);
         }
     }
-    if units == position { Ok(text.len()) } else { Err(Miss::PastEnd) }
+    if units == position {
+        Ok(text.len())
+    } else {
+        Err(Miss::PastEnd)
+    }
 }

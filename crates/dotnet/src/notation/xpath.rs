@@ -27,13 +27,23 @@ pub struct Step {
     pub predicates: Vec<Term>,
 }
 
-const LEVELS: [&[&str]; 7] =
-    [&["or"], &["and"], &["=", "!="], &["<=", ">=", "<", ">"], &["+", "-"], &["*", "div", "mod"], &["|"]];
+const LEVELS: [&[&str]; 7] = [
+    &["or"],
+    &["and"],
+    &["=", "!="],
+    &["<=", ">=", "<", ">"],
+    &["+", "-"],
+    &["*", "div", "mod"],
+    &["|"],
+];
 const KINDS: [&str; 4] = ["text", "node", "comment", "processing-instruction"];
 
 /// `None` if the text is not XPath.
 pub fn parse(text: &str) -> Option<Term> {
-    let mut parser = Parser { text: Cursor(text), depth: 0 };
+    let mut parser = Parser {
+        text: Cursor(text),
+        depth: 0,
+    };
     parser.nested(0).filter(|_| parser.text.0.trim().is_empty())
 }
 
@@ -43,7 +53,11 @@ struct Parser<'a> {
 }
 
 fn step(axis: &str) -> Step {
-    Step { axis: axis.into(), test: "node()".into(), predicates: Vec::new() }
+    Step {
+        axis: axis.into(),
+        test: "node()".into(),
+        predicates: Vec::new(),
+    }
 }
 
 impl<'a> Parser<'a> {
@@ -59,29 +73,56 @@ impl<'a> Parser<'a> {
     }
 
     fn level(&mut self, level: usize) -> Option<Term> {
-        let Some(operators) = LEVELS.get(level) else { return self.operand() };
+        let Some(operators) = LEVELS.get(level) else {
+            return self.operand();
+        };
         let (first, mut rest) = (self.level(level + 1)?, Vec::new());
         while let Some(operator) = operators.iter().find(|operator| self.text.symbol(operator)) {
             rest.push((*operator, self.level(level + 1)?));
         }
-        Some(if rest.is_empty() { first } else { Term::Chain(Box::new(first), rest) })
+        Some(if rest.is_empty() {
+            first
+        } else {
+            Term::Chain(Box::new(first), rest)
+        })
     }
 
     fn name(&mut self) -> &'a str {
-        self.text.skip_space().take_while(|c| c.is_alphanumeric() || matches!(c, '_' | '-' | '.' | ':'))
+        self.text
+            .skip_space()
+            .take_while(|c| c.is_alphanumeric() || matches!(c, '_' | '-' | '.' | ':'))
     }
 
     fn operand(&mut self) -> Option<Term> {
         if self.text.symbol("-") {
             let operand = self.nested(LEVELS.len())?;
-            return Some(Term::Chain(Box::new(Term::Number(0.0)), vec![("-", operand)]));
+            return Some(Term::Chain(
+                Box::new(Term::Number(0.0)),
+                vec![("-", operand)],
+            ));
         }
-        if let Some(quote) = self.text.0.chars().next().filter(|first| matches!(first, '"' | '\'')) {
+        if let Some(quote) = self
+            .text
+            .0
+            .chars()
+            .next()
+            .filter(|first| matches!(first, '"' | '\''))
+        {
             self.text.until(quote);
             return self.text.until(quote).map(|text| Term::Text(text.into()));
         }
-        if self.text.0.trim_start_matches('.').starts_with(|first: char| first.is_ascii_digit()) {
-            return self.text.take_while(|c| c.is_ascii_digit() || c == '.').parse().ok().map(Term::Number);
+        if self
+            .text
+            .0
+            .trim_start_matches('.')
+            .starts_with(|first: char| first.is_ascii_digit())
+        {
+            return self
+                .text
+                .take_while(|c| c.is_ascii_digit() || c == '.')
+                .parse()
+                .ok()
+                .map(Term::Number);
         }
         if self.text.symbol("(") {
             let start = Start::Filter(Box::new(self.closed(")")?), self.predicates()?);
@@ -124,7 +165,11 @@ impl<'a> Parser<'a> {
         if self.text.symbol(".") {
             return Some(step("self"));
         }
-        let usual = if self.text.symbol("@") { "attribute" } else { "child" };
+        let usual = if self.text.symbol("@") {
+            "attribute"
+        } else {
+            "child"
+        };
         let name = self.name();
         let (axis, name) = name.split_once("::").unwrap_or((usual, name));
         let test = if name.is_empty() || name.ends_with(':') {
@@ -134,7 +179,11 @@ impl<'a> Parser<'a> {
         } else {
             name.to_owned()
         };
-        Some(Step { axis: axis.into(), test, predicates: self.predicates()? })
+        Some(Step {
+            axis: axis.into(),
+            test,
+            predicates: self.predicates()?,
+        })
     }
 
     fn predicates(&mut self) -> Option<Vec<Term>> {

@@ -59,20 +59,36 @@ pub fn truth(text: &str) -> Option<bool> {
 }
 
 fn radix(a: &Args) -> Result<u32> {
-    Some(a.int(1)? as u32).filter(|radix| matches!(radix, 2 | 8 | 10 | 16)).ok_or_else(|| exception::argument("Invalid Base."))
+    Some(a.int(1)? as u32)
+        .filter(|radix| matches!(radix, 2 | 8 | 10 | 16))
+        .ok_or_else(|| exception::argument("Invalid Base."))
 }
 
 fn from_base(text: &str, kind: Kind, radix: u32) -> Result {
-    let digits = text.strip_prefix("0x").or(text.strip_prefix("0X")).filter(|_| radix == 16).unwrap_or(text);
-    if radix == 10 { numbers::parse(text, kind, None) } else { ok(Number::parse_bits(digits, kind, radix)?) }
+    let digits = text
+        .strip_prefix("0x")
+        .or(text.strip_prefix("0X"))
+        .filter(|_| radix == 16)
+        .unwrap_or(text);
+    if radix == 10 {
+        numbers::parse(text, kind, None)
+    } else {
+        ok(Number::parse_bits(digits, kind, radix)?)
+    }
 }
 
 /// What `Convert` makes of a value for the type of this name.
 pub fn change_type(call: &mut Call, value: &Value, target: &str) -> Result {
     let kind = Kind::named(target);
     let invalid = || match is_db_null(value) {
-        true => throw("InvalidCastException", "Object cannot be cast from DBNull to other types."),
-        false => throw("InvalidCastException", format!("Invalid cast from '{}' to '{target}'.", type_name(value))),
+        true => throw(
+            "InvalidCastException",
+            "Object cannot be cast from DBNull to other types.",
+        ),
+        false => throw(
+            "InvalidCastException",
+            format!("Invalid cast from '{}' to '{target}'.", type_name(value)),
+        ),
     };
     if target == "String" {
         return ok(show::text(call, value)?);
@@ -83,22 +99,44 @@ pub fn change_type(call: &mut Call, value: &Value, target: &str) -> Result {
     if let Some(text) = string(value) {
         let malformed = |message: &str| exception::malformed(message, &text);
         return match (kind, target) {
-            (Some(Kind::Char), _) => text.parse::<char>().map(Value::from).map_err(|_| malformed("String must be exactly one character long.")),
+            (Some(Kind::Char), _) => text
+                .parse::<char>()
+                .map(Value::from)
+                .map_err(|_| malformed("String must be exactly one character long.")),
             (Some(kind), _) => numbers::parse(&text, kind, None),
-            (_, "Boolean") => truth(&text).map(Value::from).ok_or_else(|| malformed("String was not recognized as a valid Boolean.")),
+            (_, "Boolean") => truth(&text)
+                .map(Value::from)
+                .ok_or_else(|| malformed("String was not recognized as a valid Boolean.")),
             (_, "DateTime") => super::parse_date(call, &text).map(handle),
             (_, "Object") => Ok(value.clone()),
             _ => Err(invalid()),
         };
     }
-    let truth = || value.as_bool().ok().map(|truth| Number::Integer(Kind::Int32, truth.into()));
-    let number = Number::of(value).or_else(truth).or_else(|| Some(Constant::of(value)?.number()));
+    let truth = || {
+        value
+            .as_bool()
+            .ok()
+            .map(|truth| Number::Integer(Kind::Int32, truth.into()))
+    };
+    let number = Number::of(value)
+        .or_else(truth)
+        .or_else(|| Some(Constant::of(value)?.number()));
     match (number, kind) {
         (Some(number), Some(kind)) => {
-            let parts_a_character = [number.kind(), kind].contains(&Kind::Char) && !(number.kind().is_integer() && kind.is_integer());
-            if parts_a_character { Err(invalid()) } else { number.convert(kind).map(Number::into_value).map_err(|_| numbers::too_large(kind)) }
+            let parts_a_character = [number.kind(), kind].contains(&Kind::Char)
+                && !(number.kind().is_integer() && kind.is_integer());
+            if parts_a_character {
+                Err(invalid())
+            } else {
+                number
+                    .convert(kind)
+                    .map(Number::into_value)
+                    .map_err(|_| numbers::too_large(kind))
+            }
         }
-        (Some(number), None) if target == "Boolean" && number.kind() != Kind::Char => ok(number.to_f64() != 0.0),
+        (Some(number), None) if target == "Boolean" && number.kind() != Kind::Char => {
+            ok(number.to_f64() != 0.0)
+        }
         _ if TypeOf::named(target).includes(value) => Ok(value.clone()),
         _ => Err(invalid()),
     }

@@ -13,7 +13,7 @@ pub const TYPES: &[Type] = &[
         row("static CultureInfo InvariantCulture; static CultureInfo CurrentCulture; static CultureInfo CurrentUICulture;", |_| Ok(culture("".into()))),
         row("void new(string name, bool useUserOverride = true); static CultureInfo GetCultureInfo(string name); static CultureInfo CreateSpecificCulture(string name);", |a| Ok(culture(a.text(0)?.into()))),
         row("string Name;", |a| a.field("Name")),
-        row("TextInfo TextInfo;", |a| Ok(Record::library("TextInfo", &[], []))),
+        row("TextInfo TextInfo;", |_| Ok(Record::library("TextInfo", &[], []))),
         row("DateTimeFormatInfo DateTimeFormat; NumberFormatInfo NumberFormat;", |a| {
             let name = if a.name == "NumberFormat" { "NumberFormatInfo" } else { "DateTimeFormatInfo" };
             Ok(Record::library(name, &["Name"], [a.field("Name")?]))
@@ -44,10 +44,20 @@ fn culture(name: Value) -> Value {
 /// Fails if one of the values is a culture other than the invariant one that is not `alike` here.
 fn refuse_unless(values: &[Value], alike: impl Fn(&str) -> bool) -> Result<()> {
     let cultures = values.iter().filter_map(Value::downcast::<Record>);
-    let is_culture = |record: &Rc<Record>| record.class().is_none() && matches!(record.type_name(), "CultureInfo" | "NumberFormatInfo" | "DateTimeFormatInfo");
-    let mut names = cultures.filter(is_culture).filter_map(|culture| culture.value("Name").string());
+    let is_culture = |record: &Rc<Record>| {
+        record.class().is_none()
+            && matches!(
+                record.type_name(),
+                "CultureInfo" | "NumberFormatInfo" | "DateTimeFormatInfo"
+            )
+    };
+    let mut names = cultures
+        .filter(is_culture)
+        .filter_map(|culture| culture.value("Name").string());
     match names.find(|name| !name.is_empty() && !alike(&name.to_ascii_lowercase())) {
-        Some(name) => Err(unsupported(format!("the culture `{name}` here: use `CultureInfo.InvariantCulture` and a custom format"))),
+        Some(name) => Err(unsupported(format!(
+            "the culture `{name}` here: use `CultureInfo.InvariantCulture` and a custom format"
+        ))),
         None => Ok(()),
     }
 }
@@ -73,7 +83,9 @@ pub fn check_specifier(a: &Args, value: &Value, format: &str) -> Result<()> {
 
 /// For `Format(provider, format, values)`.
 pub fn check_format(a: &Args, mut format: &str) -> Result<()> {
-    while !format.is_empty() && let Some(piece) = next_piece(&mut format) {
+    while !format.is_empty()
+        && let Some(piece) = next_piece(&mut format)
+    {
         if let Piece::Hole { index, format, .. } = piece {
             check_specifier(a, a.at(index + 2), &format)?;
         }
@@ -84,7 +96,12 @@ pub fn check_format(a: &Args, mut format: &str) -> Result<()> {
 /// Capitalises each word, and leaves alone one that is all capitals.
 fn title_case(text: &str) -> String {
     let ends_word = |character: char| {
-        let in_word = matches!(character.general_category_group(), GeneralCategoryGroup::Letter | GeneralCategoryGroup::Mark | GeneralCategoryGroup::Number);
+        let in_word = matches!(
+            character.general_category_group(),
+            GeneralCategoryGroup::Letter
+                | GeneralCategoryGroup::Mark
+                | GeneralCategoryGroup::Number
+        );
         !in_word && character != '\''
     };
     let mut titled = String::new();
@@ -92,7 +109,13 @@ fn title_case(text: &str) -> String {
         let (lead, letters) = word.split_at(word.find(char::is_alphabetic).unwrap_or(word.len()));
         let is_acronym = !letters.contains(char::is_lowercase);
         titled.push_str(lead);
-        titled.extend(letters.chars().enumerate().map(|(at, letter)| if at == 0 || is_acronym { upper(letter) } else { lower(letter) }));
+        titled.extend(letters.chars().enumerate().map(|(at, letter)| {
+            if at == 0 || is_acronym {
+                upper(letter)
+            } else {
+                lower(letter)
+            }
+        }));
     }
     titled
 }

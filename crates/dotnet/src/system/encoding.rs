@@ -24,7 +24,13 @@ impl Encoding {
     pub fn codec(self) -> &'static encoding_rs::Encoding {
         match self {
             Self::Utf8 { .. } | Self::Ascii => encoding_rs::UTF_8,
-            Self::Utf16 { is_big_endian } => if is_big_endian { encoding_rs::UTF_16BE } else { encoding_rs::UTF_16LE },
+            Self::Utf16 { is_big_endian } => {
+                if is_big_endian {
+                    encoding_rs::UTF_16BE
+                } else {
+                    encoding_rs::UTF_16LE
+                }
+            }
             Self::Other(codec) => codec,
         }
     }
@@ -32,8 +38,18 @@ impl Encoding {
     pub fn encode(self, text: &str) -> Vec<u8> {
         match self {
             Self::Utf8 { .. } => text.into(),
-            Self::Utf16 { is_big_endian } => text.encode_utf16().flat_map(if is_big_endian { u16::to_be_bytes } else { u16::to_le_bytes }).collect(),
-            Self::Ascii => text.encode_utf16().map(|unit| if unit < 128 { unit as u8 } else { b'?' }).collect(),
+            Self::Utf16 { is_big_endian } => text
+                .encode_utf16()
+                .flat_map(if is_big_endian {
+                    u16::to_be_bytes
+                } else {
+                    u16::to_le_bytes
+                })
+                .collect(),
+            Self::Ascii => text
+                .encode_utf16()
+                .map(|unit| if unit < 128 { unit as u8 } else { b'?' })
+                .collect(),
             Self::Other(codec) => {
                 let one = |character: char| match codec.encode(character.encode_utf8(&mut [0; 4])) {
                     (bytes, _, false) => bytes.into_owned(),
@@ -46,26 +62,38 @@ impl Encoding {
 
     /// The byte-order mark that starts a file.
     pub fn mark(self) -> Vec<u8> {
-        if matches!(self, Self::Utf8 { has_mark: true } | Self::Utf16 { .. }) { self.encode("\u{feff}") } else { Vec::new() }
+        if matches!(self, Self::Utf8 { has_mark: true } | Self::Utf16 { .. }) {
+            self.encode("\u{feff}")
+        } else {
+            Vec::new()
+        }
     }
 
     fn named(name: &str) -> Result<Self> {
         let codec = |label: &str| encoding_rs::Encoding::for_label_no_replacement(label.as_bytes());
         Ok(match name.to_ascii_lowercase().as_str() {
             "utf8" | "utf-8" | "65001" => Self::Utf8 { has_mark: true },
-            "unicode" | "utf-16" | "utf-16le" | "1200" => Self::Utf16 { is_big_endian: false },
-            "bigendianunicode" | "utf-16be" | "1201" => Self::Utf16 { is_big_endian: true },
+            "unicode" | "utf-16" | "utf-16le" | "1200" => Self::Utf16 {
+                is_big_endian: false,
+            },
+            "bigendianunicode" | "utf-16be" | "1201" => Self::Utf16 {
+                is_big_endian: true,
+            },
             "ascii" | "us-ascii" | "20127" => Self::Ascii,
             "default" | "28591" => Self::Other(encoding_rs::WINDOWS_1252),
-            label => Self::Other(codec(label).or(codec(&format!("windows-{label}"))).ok_or_else(|| unsupported(format!("the encoding `{name}`")))?),
+            label => Self::Other(
+                codec(label)
+                    .or(codec(&format!("windows-{label}")))
+                    .ok_or_else(|| unsupported(format!("the encoding `{name}`")))?,
+            ),
         })
     }
 }
 
 /// A hash algorithm, which is known by the name of its type.
-const HASH: &[Member] = &[
-    row("static HashAlgorithm Create(); void new();", |a| Ok(Record::library(a.owner, &[], []))),
-];
+const HASH: &[Member] = &[row("static HashAlgorithm Create(); void new();", |a| {
+    Ok(Record::library(a.owner, &[], []))
+})];
 
 pub const TYPES: &[Type] = &[
     Type::new("System.Text", "class Encoding", &[
@@ -111,15 +139,13 @@ pub const TYPES: &[Type] = &[
     Type::new("System.Web", "class HttpUtility", HTML),
 ];
 
-const HTML: &[Member] = &[
-    row("static string HtmlEncode(string value);", |a| {
-        let escaped = |character: char| match character {
-            '\'' | '\u{a0}'..='\u{ff}' | '\u{10000}'.. => format!("&#{};", u32::from(character)),
-            _ => quick_xml::escape::escape(character.to_string()).into_owned(),
-        };
-        ok(crate::values::string(a.at(0)).map(|text| text.chars().map(escaped).collect::<String>()))
-    }),
-];
+const HTML: &[Member] = &[row("static string HtmlEncode(string value);", |a| {
+    let escaped = |character: char| match character {
+        '\'' | '\u{a0}'..='\u{ff}' | '\u{10000}'.. => format!("&#{};", u32::from(character)),
+        _ => quick_xml::escape::escape(character.to_string()).into_owned(),
+    };
+    ok(crate::values::string(a.at(0)).map(|text| text.chars().map(escaped).collect::<String>()))
+})];
 
 /// Replaces XML's entities, and leaves an ampersand that starts none.
 pub fn unescape_markup(text: &str) -> String {
@@ -128,6 +154,6 @@ pub fn unescape_markup(text: &str) -> String {
     parts.fold(first, |all, part| {
         let (entity, rest) = part.split_at(part.find(';').map_or(0, |end| end + 1));
         let entity = format!("&{entity}");
-        all + &quick_xml::escape::unescape(&entity).unwrap_or((&entity).into()) + rest
+        all + &*quick_xml::escape::unescape(&entity).unwrap_or((&entity).into()) + rest
     })
 }

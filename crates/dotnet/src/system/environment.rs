@@ -44,13 +44,18 @@ pub const TYPES: &[Type] = &[
 ];
 
 fn note(a: &mut Args, message: String) -> Result {
-    a.call.report(Severity::Note, Fault::new(Code::ScriptMessage, message));
+    a.call
+        .report(Severity::Note, Fault::new(Code::ScriptMessage, message));
     ok(())
 }
 
 /// The text for the arguments of `Write`: one value as it is, or a format and its values.
 pub fn written(a: &mut Args) -> Result {
-    if a.count() > 1 { show::composite(a) } else { crate::dispatch::show(a.call, a.at(0)) }
+    if a.count() > 1 {
+        show::composite(a)
+    } else {
+        crate::dispatch::show(a.call, a.at(0))
+    }
 }
 
 fn write(a: &mut Args) -> Result {
@@ -67,7 +72,12 @@ pub fn variable(a: &Args, names: &[&str]) -> Result {
             return ok(value);
         }
     }
-    Err(unsupported(format!("`{}.{}` without the environment variable `{}`", a.owner, a.name, names.join("` or `"))))
+    Err(unsupported(format!(
+        "`{}.{}` without the environment variable `{}`",
+        a.owner,
+        a.name,
+        names.join("` or `")
+    )))
 }
 
 fn expand(a: &mut Args) -> Result {
@@ -75,7 +85,11 @@ fn expand(a: &mut Args) -> Result {
     let mut rest = text.as_str();
     while let Some((before, after)) = rest.split_once('%') {
         let (name, following) = after.split_once('%').unwrap_or_default();
-        let value = if name.is_empty() { None } else { a.call.host().env(name)? };
+        let value = if name.is_empty() {
+            None
+        } else {
+            a.call.host().env(name)?
+        };
         expanded.extend([before, value.as_deref().unwrap_or("%")]);
         rest = if value.is_some() { following } else { after };
     }

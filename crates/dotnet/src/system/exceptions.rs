@@ -2,9 +2,15 @@
 
 use crate::prelude::*;
 
-const CONSTRUCTOR: &[Member] = &[row("void new(string message = null, Exception innerException = null);", construct)];
+const CONSTRUCTOR: &[Member] = &[row(
+    "void new(string message = null, Exception innerException = null);",
+    construct,
+)];
 const WITH_PARAMETER: &[Member] = &[
-    row("void new(string message = null, dynamic paramName = null, dynamic more = null);", construct),
+    row(
+        "void new(string message = null, dynamic paramName = null, dynamic more = null);",
+        construct,
+    ),
     stored("string ParamName;"),
 ];
 
@@ -63,7 +69,10 @@ pub const TYPES: &[Type] = &[
 ];
 
 fn construct(a: &mut Args) -> Result {
-    let inner = a.any::<Record>().map(|inner| Value::from_object(inner)).unwrap_or_default();
+    let inner = a
+        .any::<Record>()
+        .map(|inner| Value::from_object(inner))
+        .unwrap_or_default();
     let mut texts = a.values.iter().filter_map(crate::values::string);
     let (first, last) = (texts.next(), texts.next_back());
     let (message, parameter) = match a.owner {
@@ -75,7 +84,12 @@ fn construct(a: &mut Args) -> Result {
     if let Some(parameter) = &parameter {
         message += &format!("{}Parameter name: {parameter}", crate::NEW_LINE);
     }
-    Ok(exception::new(a.owner, message.into(), inner, parameter.into_value()))
+    Ok(exception::new(
+        a.owner,
+        message.into(),
+        inner,
+        parameter.into_value(),
+    ))
 }
 
 fn usual_message(name: &'static str) -> String {
@@ -84,10 +98,17 @@ fn usual_message(name: &'static str) -> String {
         "ArgumentException" => "Value does not fall within the expected range.",
         "ArgumentNullException" => "Value cannot be null.",
         "ArgumentOutOfRangeException" => "Specified argument was out of the range of valid values.",
-        "InvalidOperationException" => "Operation is not valid due to the current state of the object.",
+        "InvalidOperationException" => {
+            "Operation is not valid due to the current state of the object."
+        }
         "NotImplementedException" => "The method or operation is not implemented.",
         "NotSupportedException" => "Specified method is not supported.",
-        _ => return format!("Exception of type '{}' was thrown.", crate::table::registry::known(name).full_name()),
+        _ => {
+            return format!(
+                "Exception of type '{}' was thrown.",
+                crate::table::registry::known(name).full_name()
+            );
+        }
     }
     .into()
 }

@@ -69,26 +69,62 @@ pub const TYPES: &[Type] = &[
 
 fn extreme(a: &Args, wanted: Ordering) -> Result {
     let (left, right) = (a.number(0)?, a.number(1)?);
-    let (left, right) = if left.kind() == right.kind() { (left, right) } else { left.promote(right)? };
-    ok(if left.to_f64().is_nan() || left.compare(right) == Some(wanted) { left } else { right })
+    let (left, right) = if left.kind() == right.kind() {
+        (left, right)
+    } else {
+        left.promote(right)?
+    };
+    ok(
+        if left.to_f64().is_nan() || left.compare(right) == Some(wanted) {
+            left
+        } else {
+            right
+        },
+    )
 }
 
 /// The argument as a decimal, where C# would choose the overload for one.
 fn decimal(a: &Args) -> Result<Option<Decimal>> {
-    let number = if a.owner == "Decimal" { a.number(0)?.convert(Kind::Decimal)? } else { a.number(0)? };
-    Ok(if let Number::Decimal(value) = number { Some(value) } else { None })
+    let number = if a.owner == "Decimal" {
+        a.number(0)?.convert(Kind::Decimal)?
+    } else {
+        a.number(0)?
+    };
+    Ok(if let Number::Decimal(value) = number {
+        Some(value)
+    } else {
+        None
+    })
 }
 
 pub fn round(a: &mut Args) -> Result {
     let is_away = a.option("MidpointRounding") == Some(1);
-    let digits = |most| if a.at(1).is_int() { a.size(1, most) } else { Ok(0) };
+    let digits = |most| {
+        if a.at(1).is_int() {
+            a.size(1, most)
+        } else {
+            Ok(0)
+        }
+    };
     if let Some(value) = decimal(a)? {
-        let strategy = if is_away { RoundingStrategy::MidpointAwayFromZero } else { RoundingStrategy::MidpointNearestEven };
+        let strategy = if is_away {
+            RoundingStrategy::MidpointAwayFromZero
+        } else {
+            RoundingStrategy::MidpointNearestEven
+        };
         return ok(value.round_dp_with_strategy(digits(28)? as u32, strategy));
     }
     let (value, power) = (a.float(0)?, 10_f64.powi(digits(15)? as i32));
-    let rounded = if is_away { (value * power).round() } else { (value * power).round_ties_even() };
-    ok(if value.abs() < 1e16 { rounded / power } else { value })
+    let rounded = if is_away {
+        (value * power).round()
+    } else {
+        (value * power).round_ties_even()
+    };
+    ok(if value.abs() < 1e16 {
+        rounded / power
+    } else {
+        value
+    })
 }
 
 pub fn whole(a: &mut Args) -> Result {
@@ -110,7 +146,11 @@ struct Random {
 
 fn difference(left: i32, right: i32) -> i32 {
     let difference = left.wrapping_sub(right);
-    if difference < 0 { difference + i32::MAX } else { difference }
+    if difference < 0 {
+        difference + i32::MAX
+    } else {
+        difference
+    }
 }
 
 impl Random {
@@ -125,12 +165,19 @@ impl Random {
         for position in (0..4).flat_map(|_| 0..55) {
             table[position] = difference(table[position], table[(position + 31) % 55]);
         }
-        Self { table: table.into(), position: Cell::new(0) }
+        Self {
+            table: table.into(),
+            position: Cell::new(0),
+        }
     }
 
     fn next(&self) -> i32 {
-        let (mut table, position) = (self.table.borrow_mut(), self.position.replace((self.position.get() + 1) % 55));
-        table[position] = difference(table[position], table[(position + 21) % 55]).min(i32::MAX - 1);
+        let (mut table, position) = (
+            self.table.borrow_mut(),
+            self.position.replace((self.position.get() + 1) % 55),
+        );
+        table[position] =
+            difference(table[position], table[(position + 21) % 55]).min(i32::MAX - 1);
         table[position]
     }
 

@@ -22,15 +22,18 @@ macro_rules! numeric {
     };
 }
 
-const FLOAT_TESTS: Member = row("static bool IsNaN(double d); static bool IsInfinity(double d); static bool IsPositiveInfinity(double d); static bool IsNegativeInfinity(double d);", |a| {
-    let value = a.float(0)?;
-    ok(match a.name {
-        "IsNaN" => value.is_nan(),
-        "IsInfinity" => value.is_infinite(),
-        "IsPositiveInfinity" => value == f64::INFINITY,
-        _ => value == f64::NEG_INFINITY,
-    })
-});
+const FLOAT_TESTS: Member = row(
+    "static bool IsNaN(double d); static bool IsInfinity(double d); static bool IsPositiveInfinity(double d); static bool IsNegativeInfinity(double d);",
+    |a| {
+        let value = a.float(0)?;
+        ok(match a.name {
+            "IsNaN" => value.is_nan(),
+            "IsInfinity" => value.is_infinite(),
+            "IsPositiveInfinity" => value == f64::INFINITY,
+            _ => value == f64::NEG_INFINITY,
+        })
+    },
+);
 
 pub const TYPES: &[Type] = &[
     numeric!("Byte" "byte"),
@@ -85,9 +88,22 @@ fn extreme(a: &mut Args) -> Result {
         Kind::Single => Number::Single(f32::MAX),
         Kind::Double => Number::Double(f64::MAX),
         Kind::Decimal => Number::Decimal(Decimal::MAX),
-        _ => return ok(Number::Integer(kind, if is_least { kind.range().0 } else { kind.range().1 })),
+        _ => {
+            return ok(Number::Integer(
+                kind,
+                if is_least {
+                    kind.range().0
+                } else {
+                    kind.range().1
+                },
+            ));
+        }
     };
-    ok(if is_least { greatest.negate(Overflow::Wraps)? } else { greatest })
+    ok(if is_least {
+        greatest.negate(Overflow::Wraps)?
+    } else {
+        greatest
+    })
 }
 
 fn special(a: &mut Args) -> Result {
@@ -102,10 +118,12 @@ fn special(a: &mut Args) -> Result {
 }
 
 pub fn parse(text: &str, kind: Kind, styles: Option<i64>) -> Result {
-    Number::parse(text, kind, styles).map(Number::into_value).map_err(|failure| match failure {
-        Failure::Overflow => too_large(kind),
-        _ => exception::malformed("Input string was not in a correct format.", text),
-    })
+    Number::parse(text, kind, styles)
+        .map(Number::into_value)
+        .map_err(|failure| match failure {
+            Failure::Overflow => too_large(kind),
+            _ => exception::malformed("Input string was not in a correct format.", text),
+        })
 }
 
 pub fn too_large(kind: Kind) -> Error {
@@ -114,11 +132,17 @@ pub fn too_large(kind: Kind) -> Error {
         Kind::Int16 | Kind::Int32 | Kind::Int64 => format!("an {}", kind.name()),
         _ => format!("a {}", kind.name()),
     };
-    throw("OverflowException", format!("Value was either too large or too small for {what}."))
+    throw(
+        "OverflowException",
+        format!("Value was either too large or too small for {what}."),
+    )
 }
 
 fn try_parse(a: &mut Args) -> Result {
     culture::check_numbers(a)?;
     let number = Number::parse(&a.text_or_empty(0)?, kind(a), a.option("NumberStyles"));
-    a.try_out(number.ok().map(Number::into_value), Number::zero(kind(a)).into_value())
+    a.try_out(
+        number.ok().map(Number::into_value),
+        Number::zero(kind(a)).into_value(),
+    )
 }

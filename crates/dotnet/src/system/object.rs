@@ -144,13 +144,19 @@ const ITEMS: Member = stored("A Item1; B Item2; C Item3; D Item4; E Item5; F Ite
 fn compare_to(a: &mut Args) -> Result {
     match (Number::of(a.this), Number::of(a.at(0))) {
         // The narrow types give the difference.
-        (Some(Number::Integer(kind, left)), Some(Number::Integer(other, right))) if kind < Kind::Int32 && kind == other => ok((left - right) as i64),
+        (Some(Number::Integer(kind, left)), Some(Number::Integer(other, right)))
+            if kind < Kind::Int32 && kind == other =>
+        {
+            ok((left - right) as i64)
+        }
         _ => ok(Comparer::Natural.compare(a.call, a.this, a.at(0))?),
     }
 }
 
 fn enumeration(a: &Args) -> Result<Arc<Enumeration>> {
-    TypeOf::argument(a.required(0)?)?.enumeration().ok_or_else(|| exception::argument("Type provided must be an Enum."))
+    TypeOf::argument(a.required(0)?)?
+        .enumeration()
+        .ok_or_else(|| exception::argument("Type provided must be an Enum."))
 }
 
 fn constant_number(a: &Args, position: usize) -> Result<i64> {

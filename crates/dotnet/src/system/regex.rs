@@ -34,16 +34,30 @@ const MOST_REMEMBERED: usize = 1000;
 
 impl Regex {
     fn new(call: &Call, source: Text, options: i64) -> Result<Rc<Self>> {
-        let (cache, key) = (call.session().shared::<Compiled>(), (source.clone(), options));
+        let (cache, key) = (
+            call.session().shared::<Compiled>(),
+            (source.clone(), options),
+        );
         if let Some(regex) = cache.0.borrow().get(&key) {
             return Ok(regex.clone());
         }
-        let translation = pattern::translate(&source, options).map_err(|refusal| refused(&source, refusal))?;
-        let compiled = fancy_regex::Regex::new(&translation.pattern).map_err(|error| match error {
-            fancy_regex::Error::ParseError(_, reason) => exception::argument(format!("parsing \"{source}\" - {reason}")),
-            other => unsupported(format!("the regular expression `{source}`: {other}")),
-        })?;
-        let (regex, mut cache) = (Rc::new(Self { source, compiled, groups: translation.groups }), cache.0.borrow_mut());
+        let translation =
+            pattern::translate(&source, options).map_err(|refusal| refused(&source, refusal))?;
+        let compiled =
+            fancy_regex::Regex::new(&translation.pattern).map_err(|error| match error {
+                fancy_regex::Error::ParseError(_, reason) => {
+                    exception::argument(format!("parsing \"{source}\" - {reason}"))
+                }
+                other => unsupported(format!("the regular expression `{source}`: {other}")),
+            })?;
+        let (regex, mut cache) = (
+            Rc::new(Self {
+                source,
+                compiled,
+                groups: translation.groups,
+            }),
+            cache.0.borrow_mut(),
+        );
         if cache.len() >= MOST_REMEMBERED {
             cache.clear();
         }
@@ -53,16 +67,43 @@ impl Regex {
 
     /// The first match from a byte offset on, which may be one that failed.
     pub fn find(self: &Rc<Self>, input: &Text, start: usize) -> Result<Match> {
-        let found = if start <= input.len() { self.compiled.captures_from_pos(input.as_str(), start) } else { Ok(None) };
-        let found = found.map_err(|error| Error::new(Code::Limit, format!("the regular expression `{}` gave up: {error}", self.source)))?;
-        let span = |group: &Group| {
-            let captures = found.iter().flat_map(|found| group.captures.iter().filter_map(|&capture| found.get(capture)));
-            captures.map(|capture| capture.range()).max_by_key(|range| range.end)
+        let found = if start <= input.len() {
+            self.compiled.captures_from_pos(input.as_str(), start)
+        } else {
+            Ok(None)
         };
-        Ok(Match { regex: self.clone(), input: input.clone(), spans: self.groups.iter().map(span).collect(), group: 0 })
+        let found = found.map_err(|error| {
+            Error::new(
+                Code::Limit,
+                format!("the regular expression `{}` gave up: {error}", self.source),
+            )
+        })?;
+        let span = |group: &Group| {
+            let captures = found.iter().flat_map(|found| {
+                group
+                    .captures
+                    .iter()
+                    .filter_map(|&capture| found.get(capture))
+            });
+            captures
+                .map(|capture| capture.range())
+                .max_by_key(|range| range.end)
+        };
+        Ok(Match {
+            regex: self.clone(),
+            input: input.clone(),
+            spans: self.groups.iter().map(span).collect(),
+            group: 0,
+        })
     }
 
-    fn matches(self: &Rc<Self>, call: &Call, input: &Text, start: usize, most: usize) -> Result<Vec<Match>> {
+    fn matches(
+        self: &Rc<Self>,
+        call: &Call,
+        input: &Text,
+        start: usize,
+        most: usize,
+    ) -> Result<Vec<Match>> {
         let (mut all, mut found) = (Vec::new(), self.find(input, start)?);
         while found.span(0).is_some() && all.len() < most {
             call.tick()?;
@@ -76,8 +117,12 @@ impl Regex {
 
 fn refused(source: &str, refusal: Refusal) -> Error {
     match refusal {
-        Refusal::Malformed(reason) => exception::argument(format!("parsing \"{source}\" - {reason}")),
-        Refusal::Unsupported(what) => unsupported(format!("{what}, in the regular expression `{source}`")),
+        Refusal::Malformed(reason) => {
+            exception::argument(format!("parsing \"{source}\" - {reason}"))
+        }
+        Refusal::Unsupported(what) => {
+            unsupported(format!("{what}, in the regular expression `{source}`"))
+        }
     }
 }
 
@@ -128,11 +173,19 @@ pub const TYPES: &[Type] = &[
 
 /// The receiver, or for a static method the pattern.
 fn regex(a: &Args) -> Result<Rc<Regex>> {
-    if a.this.is_unit() { Regex::new(a.call, a.text(1)?, a.option("RegexOptions").unwrap_or(0)) } else { a.this() }
+    if a.this.is_unit() {
+        Regex::new(a.call, a.text(1)?, a.option("RegexOptions").unwrap_or(0))
+    } else {
+        a.this()
+    }
 }
 
 fn start(a: &Args, position: usize, input: &str) -> Result<usize> {
-    if a.at(position).is_int() { offset(input, a.size(position, usize::MAX)?) } else { Ok(0) }
+    if a.at(position).is_int() {
+        offset(input, a.size(position, usize::MAX)?)
+    } else {
+        Ok(0)
+    }
 }
 
 fn first(a: &Args) -> Result<Match> {
@@ -159,12 +212,22 @@ fn replace(a: &mut Args) -> Result {
 
 fn split(a: &mut Args) -> Result {
     let input = a.text(0)?;
-    let most = a.at(1).as_int().map_or(usize::MAX, |count| (count as usize).wrapping_sub(1));
+    let most = a
+        .at(1)
+        .as_int()
+        .map_or(usize::MAX, |count| (count as usize).wrapping_sub(1));
     let (mut parts, mut done) = (Vec::new(), 0);
     for found in regex(a)?.matches(a.call, &input, 0, most)? {
         let span = found.span(0).unwrap_or(done..done);
         parts.push(input.get(done..span.start).unwrap_or_default());
-        parts.extend(found.spans.iter().skip(1).flatten().map(|span| &input[span.clone()]));
+        parts.extend(
+            found
+                .spans
+                .iter()
+                .skip(1)
+                .flatten()
+                .map(|span| &input[span.clone()]),
+        );
         done = span.end;
     }
     parts.push(&input[done..]);

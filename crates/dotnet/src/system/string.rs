@@ -14,117 +14,219 @@ use crate::values::sequence::characters;
 use crate::values::{show, string};
 
 pub const TYPES: &[Type] = &[
-    Type::new("System", "class String : IEnumerable<char>, IComparable", &[
-        row("void new(char c, int count); void new(char[] value); void new(char[] value, int startIndex, int length);", |a| {
-            match Number::of(a.at(0)) {
-                Some(_) => ok(show::repeat(a.char(0)?, a.size(1, usize::MAX)?)?),
-                None => {
-                    let items = a.items(0)?;
-                    ok(of_characters(&items[a.range(1, items.len())?])?)
-                }
-            }
-        }),
-        row("static string Empty;", |_| ok("")),
-        row("static bool IsNullOrEmpty(string value);", |a| ok(a.text_or_empty(0)?.is_empty())),
-        row("static bool IsNullOrWhiteSpace(string value);", |a| ok(a.text_or_empty(0)?.trim().is_empty())),
-        row("static string Format(string format, params object[] args); static string Format(IFormatProvider provider, string format, params object[] args);", show::composite),
-        row("static string Concat(params object[] values);", |a| {
-            let values = a.spread(0)?;
-            show::join(a.call, "", &values)
-        }),
-        row("static string Join(string separator, params object[] values); static string Join(string separator, string[] value, int startIndex, int count);", join),
-        row("static string Copy(string str); static string Intern(string str);", |a| ok(a.required(0)?)),
-        row("static bool Equals(string a, string b, StringComparison comparisonType);", |a| {
-            ok(Comparer::Strings(rule(a, StringRule::ORDINAL)).equates(a.call, a.at(0), a.at(1))?)
-        }),
-        row(
-            "static int Compare(string strA, string strB, bool ignoreCase = false, CultureInfo culture = null); static int Compare(string strA, string strB, StringComparison comparisonType); static int Compare(string strA, int indexA, string strB, int indexB, int length, dynamic comparison = null);",
-            |a| compare(a, StringRule::CULTURE),
-        ),
-        row("static int CompareOrdinal(string strA, string strB); static int CompareOrdinal(string strA, int indexA, string strB, int indexB, int length);", |a| compare(a, StringRule::ORDINAL)),
-        row("int Length;", |a| ok(utf16::length(&a.this_text()?))),
-        row("char Item(int index);", |a| character_at(&a.this_text()?, a.int(0)?)),
-        row("string ToString(IFormatProvider provider); object Clone();", |a| a.chain()),
-        row("bool Equals(string value, StringComparison comparisonType);", |a| {
-            ok(Comparer::Strings(rule(a, StringRule::ORDINAL)).equates(a.call, a.this, a.at(0))?)
-        }),
-        row("string ToUpper(CultureInfo culture = null); string ToUpperInvariant();", |a| {
-            culture::check_letters(a)?;
-            ok(to_upper(&a.this_text()?))
-        }),
-        row("string ToLower(CultureInfo culture = null); string ToLowerInvariant();", |a| {
-            culture::check_letters(a)?;
-            ok(to_lower(&a.this_text()?))
-        }),
-        row("string Trim(params char[] trimChars);", |a| ok(a.this_text()?.trim_matches(search::any_of(a)?))),
-        row("string TrimStart(params char[] trimChars);", |a| ok(a.this_text()?.trim_start_matches(search::any_of(a)?))),
-        row("string TrimEnd(params char[] trimChars);", |a| ok(a.this_text()?.trim_end_matches(search::any_of(a)?))),
-        row("string PadLeft(int totalWidth, char paddingChar = ' ');", |a| ok(padding(a)? + &a.this_text()?)),
-        row("string PadRight(int totalWidth, char paddingChar = ' ');", |a| ok(format!("{}{}", a.this_text()?, padding(a)?))),
-        row("string Substring(int startIndex); string Substring(int startIndex, int length);", |a| {
-            let text = a.this_text()?;
-            a.int(0)?;
-            ok(&text[byte_range(a, 0, &text)?])
-        }),
-        row("string Remove(int startIndex); string Remove(int startIndex, int count);", |a| {
-            let mut text = a.this_text()?.to_string();
-            let range = byte_range(a, 0, &text)?;
-            if a.count() == 1 && range.is_empty() {
-                return Err(exception::out_of_range());
-            }
-            text.replace_range(range, "");
-            ok(text)
-        }),
-        row("string Insert(int startIndex, string value);", |a| {
-            let text = a.this_text()?;
-            let (before, after) = text.split_at(offset(&text, a.size(0, usize::MAX)?)?);
-            show::join(a.call, "", &[before.into(), a.text(1)?.into(), after.into()])
-        }),
-        row("string Replace(string oldValue, string newValue); string Replace(char oldChar, char newChar);", |a| {
-            let (text, old) = (a.this_text()?, a.text(0)?);
-            if old.is_empty() || text.contains(old.as_str()) { ok(replace(&text, &old, &a.text_or_empty(1)?)?) } else { a.chain() }
-        }),
-        row("bool Contains(string value); bool Contains(char value); bool Contains(string value, StringComparison comparisonType);", |a| {
-            search::with_case(a, |text, part| text.contains(part))
-        }),
-        row("bool StartsWith(string value); bool StartsWith(string value, StringComparison comparisonType); bool StartsWith(string value, bool ignoreCase, CultureInfo culture);", |a| {
-            search::with_case(a, |text, part| text.starts_with(part))
-        }),
-        row("bool EndsWith(string value); bool EndsWith(string value, StringComparison comparisonType); bool EndsWith(string value, bool ignoreCase, CultureInfo culture);", |a| {
-            search::with_case(a, |text, part| text.ends_with(part))
-        }),
-        row(
-            "int IndexOf(dynamic value, int startIndex = 0, int count = 0); int IndexOf(string value, StringComparison comparisonType); int IndexOf(string value, int startIndex, StringComparison comparisonType); int IndexOf(string value, int startIndex, int count, StringComparison comparisonType); int IndexOfAny(char[] anyOf, int startIndex = 0, int count = 0);",
-            search::first,
-        ),
-        row(
-            "int LastIndexOf(dynamic value, int startIndex = 0, int count = 0); int LastIndexOf(string value, StringComparison comparisonType); int LastIndexOf(string value, int startIndex, StringComparison comparisonType); int LastIndexOf(string value, int startIndex, int count, StringComparison comparisonType); int LastIndexOfAny(char[] anyOf, int startIndex = 0, int count = 0);",
-            search::last,
-        ),
-        row(
-            "string[] Split(params char[] separator); string[] Split(char[] separator, int count); string[] Split(dynamic separator, StringSplitOptions options); string[] Split(dynamic separator, int count, StringSplitOptions options);",
-            search::split,
-        ),
-        row("char[] ToCharArray(); char[] ToCharArray(int startIndex, int length);", |a| {
-            let text = a.this_text()?;
-            Ok(array(characters(&text[byte_range(a, 0, &text)?])))
-        }),
-        row("string Normalize(); string Normalize(NormalizationForm normalizationForm);", |a| {
-            let text = a.this_text()?;
-            ok(match a.option("NormalizationForm") {
-                Some(2) => text.nfd().collect::<String>(),
-                Some(5) => text.nfkc().collect(),
-                Some(6) => text.nfkd().collect(),
-                _ => text.nfc().collect(),
-            })
-        }),
-        row("string MakeSsisSafe();", |a| ok(bscript_model::ssis_safe(&a.this_text()?).to_string())),
-        row("string XmlEscape();", |a| ok(quick_xml::escape::escape(a.this_text()?.as_str()).as_ref())),
-        row("string XmlUnescape();", |a| ok(super::encoding::unescape_markup(&a.this_text()?))),
-    ]),
-    Type::enumeration("System", "enum StringComparison", "CurrentCulture CurrentCultureIgnoreCase InvariantCulture InvariantCultureIgnoreCase Ordinal OrdinalIgnoreCase"),
-    Type::enumeration("System", "[Flags] enum StringSplitOptions", "None RemoveEmptyEntries TrimEntries"),
-    Type::enumeration("System.Text", "enum NormalizationForm", "FormC=1 FormD FormKC=5 FormKD"),
+    Type::new(
+        "System",
+        "class String : IEnumerable<char>, IComparable",
+        &[
+            row(
+                "void new(char c, int count); void new(char[] value); void new(char[] value, int startIndex, int length);",
+                |a| match Number::of(a.at(0)) {
+                    Some(_) => ok(show::repeat(a.char(0)?, a.size(1, usize::MAX)?)?),
+                    None => {
+                        let items = a.items(0)?;
+                        ok(of_characters(&items[a.range(1, items.len())?])?)
+                    }
+                },
+            ),
+            row("static string Empty;", |_| ok("")),
+            row("static bool IsNullOrEmpty(string value);", |a| {
+                ok(a.text_or_empty(0)?.is_empty())
+            }),
+            row("static bool IsNullOrWhiteSpace(string value);", |a| {
+                ok(a.text_or_empty(0)?.trim().is_empty())
+            }),
+            row(
+                "static string Format(string format, params object[] args); static string Format(IFormatProvider provider, string format, params object[] args);",
+                show::composite,
+            ),
+            row("static string Concat(params object[] values);", |a| {
+                let values = a.spread(0)?;
+                show::join(a.call, "", &values)
+            }),
+            row(
+                "static string Join(string separator, params object[] values); static string Join(string separator, string[] value, int startIndex, int count);",
+                join,
+            ),
+            row(
+                "static string Copy(string str); static string Intern(string str);",
+                |a| ok(a.required(0)?),
+            ),
+            row(
+                "static bool Equals(string a, string b, StringComparison comparisonType);",
+                |a| {
+                    ok(Comparer::Strings(rule(a, StringRule::ORDINAL)).equates(
+                        a.call,
+                        a.at(0),
+                        a.at(1),
+                    )?)
+                },
+            ),
+            row(
+                "static int Compare(string strA, string strB, bool ignoreCase = false, CultureInfo culture = null); static int Compare(string strA, string strB, StringComparison comparisonType); static int Compare(string strA, int indexA, string strB, int indexB, int length, dynamic comparison = null);",
+                |a| compare(a, StringRule::CULTURE),
+            ),
+            row(
+                "static int CompareOrdinal(string strA, string strB); static int CompareOrdinal(string strA, int indexA, string strB, int indexB, int length);",
+                |a| compare(a, StringRule::ORDINAL),
+            ),
+            row("int Length;", |a| ok(utf16::length(&a.this_text()?))),
+            row("char Item(int index);", |a| {
+                character_at(&a.this_text()?, a.int(0)?)
+            }),
+            row(
+                "string ToString(IFormatProvider provider); object Clone();",
+                |a| a.chain(),
+            ),
+            row(
+                "bool Equals(string value, StringComparison comparisonType);",
+                |a| {
+                    ok(Comparer::Strings(rule(a, StringRule::ORDINAL)).equates(
+                        a.call,
+                        a.this,
+                        a.at(0),
+                    )?)
+                },
+            ),
+            row(
+                "string ToUpper(CultureInfo culture = null); string ToUpperInvariant();",
+                |a| {
+                    culture::check_letters(a)?;
+                    ok(to_upper(&a.this_text()?))
+                },
+            ),
+            row(
+                "string ToLower(CultureInfo culture = null); string ToLowerInvariant();",
+                |a| {
+                    culture::check_letters(a)?;
+                    ok(to_lower(&a.this_text()?))
+                },
+            ),
+            row("string Trim(params char[] trimChars);", |a| {
+                ok(a.this_text()?.trim_matches(search::any_of(a)?))
+            }),
+            row("string TrimStart(params char[] trimChars);", |a| {
+                ok(a.this_text()?.trim_start_matches(search::any_of(a)?))
+            }),
+            row("string TrimEnd(params char[] trimChars);", |a| {
+                ok(a.this_text()?.trim_end_matches(search::any_of(a)?))
+            }),
+            row(
+                "string PadLeft(int totalWidth, char paddingChar = ' ');",
+                |a| ok(padding(a)? + a.this_text()?.as_str()),
+            ),
+            row(
+                "string PadRight(int totalWidth, char paddingChar = ' ');",
+                |a| ok(format!("{}{}", a.this_text()?, padding(a)?)),
+            ),
+            row(
+                "string Substring(int startIndex); string Substring(int startIndex, int length);",
+                |a| {
+                    let text = a.this_text()?;
+                    a.int(0)?;
+                    ok(&text[byte_range(a, 0, &text)?])
+                },
+            ),
+            row(
+                "string Remove(int startIndex); string Remove(int startIndex, int count);",
+                |a| {
+                    let mut text = a.this_text()?.to_string();
+                    let range = byte_range(a, 0, &text)?;
+                    if a.count() == 1 && range.is_empty() {
+                        return Err(exception::out_of_range());
+                    }
+                    text.replace_range(range, "");
+                    ok(text)
+                },
+            ),
+            row("string Insert(int startIndex, string value);", |a| {
+                let text = a.this_text()?;
+                let (before, after) = text.split_at(offset(&text, a.size(0, usize::MAX)?)?);
+                show::join(
+                    a.call,
+                    "",
+                    &[before.into(), a.text(1)?.into(), after.into()],
+                )
+            }),
+            row(
+                "string Replace(string oldValue, string newValue); string Replace(char oldChar, char newChar);",
+                |a| {
+                    let (text, old) = (a.this_text()?, a.text(0)?);
+                    if old.is_empty() || text.contains(old.as_str()) {
+                        ok(replace(&text, &old, &a.text_or_empty(1)?)?)
+                    } else {
+                        a.chain()
+                    }
+                },
+            ),
+            row(
+                "bool Contains(string value); bool Contains(char value); bool Contains(string value, StringComparison comparisonType);",
+                |a| search::with_case(a, |text, part| text.contains(part)),
+            ),
+            row(
+                "bool StartsWith(string value); bool StartsWith(string value, StringComparison comparisonType); bool StartsWith(string value, bool ignoreCase, CultureInfo culture);",
+                |a| search::with_case(a, |text, part| text.starts_with(part)),
+            ),
+            row(
+                "bool EndsWith(string value); bool EndsWith(string value, StringComparison comparisonType); bool EndsWith(string value, bool ignoreCase, CultureInfo culture);",
+                |a| search::with_case(a, |text, part| text.ends_with(part)),
+            ),
+            row(
+                "int IndexOf(dynamic value, int startIndex = 0, int count = 0); int IndexOf(string value, StringComparison comparisonType); int IndexOf(string value, int startIndex, StringComparison comparisonType); int IndexOf(string value, int startIndex, int count, StringComparison comparisonType); int IndexOfAny(char[] anyOf, int startIndex = 0, int count = 0);",
+                search::first,
+            ),
+            row(
+                "int LastIndexOf(dynamic value, int startIndex = 0, int count = 0); int LastIndexOf(string value, StringComparison comparisonType); int LastIndexOf(string value, int startIndex, StringComparison comparisonType); int LastIndexOf(string value, int startIndex, int count, StringComparison comparisonType); int LastIndexOfAny(char[] anyOf, int startIndex = 0, int count = 0);",
+                search::last,
+            ),
+            row(
+                "string[] Split(params char[] separator); string[] Split(char[] separator, int count); string[] Split(dynamic separator, StringSplitOptions options); string[] Split(dynamic separator, int count, StringSplitOptions options);",
+                search::split,
+            ),
+            row(
+                "char[] ToCharArray(); char[] ToCharArray(int startIndex, int length);",
+                |a| {
+                    let text = a.this_text()?;
+                    Ok(array(characters(&text[byte_range(a, 0, &text)?])))
+                },
+            ),
+            row(
+                "string Normalize(); string Normalize(NormalizationForm normalizationForm);",
+                |a| {
+                    let text = a.this_text()?;
+                    ok(match a.option("NormalizationForm") {
+                        Some(2) => text.nfd().collect::<String>(),
+                        Some(5) => text.nfkc().collect(),
+                        Some(6) => text.nfkd().collect(),
+                        _ => text.nfc().collect(),
+                    })
+                },
+            ),
+            row("string MakeSsisSafe();", |a| {
+                ok(bscript_model::ssis_safe(&a.this_text()?).to_string())
+            }),
+            row("string XmlEscape();", |a| {
+                ok(quick_xml::escape::escape(a.this_text()?.as_str()).as_ref())
+            }),
+            row("string XmlUnescape();", |a| {
+                ok(super::encoding::unescape_markup(&a.this_text()?))
+            }),
+        ],
+    ),
+    Type::enumeration(
+        "System",
+        "enum StringComparison",
+        "CurrentCulture CurrentCultureIgnoreCase InvariantCulture InvariantCultureIgnoreCase Ordinal OrdinalIgnoreCase",
+    ),
+    Type::enumeration(
+        "System",
+        "[Flags] enum StringSplitOptions",
+        "None RemoveEmptyEntries TrimEntries",
+    ),
+    Type::enumeration(
+        "System.Text",
+        "enum NormalizationForm",
+        "FormC=1 FormD FormKC=5 FormKD",
+    ),
 ];
 
 /// The byte offset of a position.
@@ -137,9 +239,15 @@ pub fn offset(text: &str, position: usize) -> Result<usize> {
 
 /// The bytes of `text` that a start and a length describe, either of which may be absent.
 pub fn byte_range(a: &Args, position: usize, text: &str) -> Result<Range<usize>> {
-    let given = |position| Number::of(a.at(position)).map(|_| a.size(position, usize::MAX)).transpose();
+    let given = |position| {
+        Number::of(a.at(position))
+            .map(|_| a.size(position, usize::MAX))
+            .transpose()
+    };
     let start = offset(text, given(position)?.unwrap_or(0))?;
-    let length = given(position + 1)?.map(|length| offset(&text[start..], length)).transpose()?;
+    let length = given(position + 1)?
+        .map(|length| offset(&text[start..], length))
+        .transpose()?;
     Ok(start..length.map_or(text.len(), |length| start + length))
 }
 
@@ -147,13 +255,20 @@ pub fn character_at(text: &str, position: i64) -> Result {
     let position = usize::try_from(position).map_err(|_| exception::outside_array())?;
     match text.as_bytes().get(..=position) {
         Some(bytes @ [.., last]) if bytes.is_ascii() => ok(char::from(*last)),
-        _ => characters(text).nth(position).ok_or_else(exception::outside_array),
+        _ => characters(text)
+            .nth(position)
+            .ok_or_else(exception::outside_array),
     }
 }
 
 pub fn of_characters(characters: &[Value]) -> Result<String> {
-    let unit = |value: &Value| Number::of(value).map(|code| code.to_f64() as u16).ok_or_else(|| value.mismatch("a `char`"));
-    String::from_utf16(&characters.iter().map(unit).collect::<Result<Vec<_>>>()?).map_err(|_| exception::half_a_pair())
+    let unit = |value: &Value| {
+        Number::of(value)
+            .map(|code| code.to_f64() as u16)
+            .ok_or_else(|| value.mismatch("a `char`"))
+    };
+    String::from_utf16(&characters.iter().map(unit).collect::<Result<Vec<_>>>()?)
+        .map_err(|_| exception::half_a_pair())
 }
 
 pub fn replace(text: &str, old: &str, new: &str) -> Result<String> {
@@ -161,20 +276,30 @@ pub fn replace(text: &str, old: &str, new: &str) -> Result<String> {
         return Err(exception::argument("String cannot be of zero length."));
     }
     if new.len() > old.len() {
-        show::check_length(text.len().saturating_add(text.matches(old).count().saturating_mul(new.len() - old.len())))?;
+        show::check_length(
+            text.len().saturating_add(
+                text.matches(old)
+                    .count()
+                    .saturating_mul(new.len() - old.len()),
+            ),
+        )?;
     }
     Ok(text.replace(old, new))
 }
 
 fn padding(a: &Args) -> Result<String> {
-    let missing = a.size(0, usize::MAX)?.saturating_sub(utf16::length(&a.this_text()?));
+    let missing = a
+        .size(0, usize::MAX)?
+        .saturating_sub(utf16::length(&a.this_text()?));
     show::repeat(if a.count() > 1 { a.char(1)? } else { ' ' }, missing)
 }
 
 fn join(a: &mut Args) -> Result {
     let separator = a.text_or_empty(0)?;
     let values = match a.from(1) {
-        [items, start, count] if items.downcast::<List>().is_some() && start.is_int() && count.is_int() => {
+        [items, start, count]
+            if items.downcast::<List>().is_some() && start.is_int() && count.is_int() =>
+        {
             let items = a.items(1)?;
             items[a.range(2, items.len())?].to_vec()
         }
@@ -186,12 +311,16 @@ fn join(a: &mut Args) -> Result {
 fn compare(a: &mut Args, usual: StringRule) -> Result {
     let by_parts = a.count() >= 5;
     let part = |position: usize| -> Result<Option<Text>> {
-        let Some(text) = string(a.at(position)) else { return Ok(None) };
+        let Some(text) = string(a.at(position)) else {
+            return Ok(None);
+        };
         if !by_parts {
             return Ok(Some(text));
         }
         let rest = &text[offset(&text, a.size(position + 1, usize::MAX)?)?..];
-        Ok(Some(rest[..offset(rest, a.size(4, usize::MAX)?.min(utf16::length(rest)))?].into()))
+        Ok(Some(
+            rest[..offset(rest, a.size(4, usize::MAX)?.min(utf16::length(rest)))?].into(),
+        ))
     };
     culture::check_letters(a)?;
     match (part(0)?, part(1 + usize::from(by_parts))?) {

@@ -15,82 +15,134 @@ impl Object for StringBuilder {
     }
 
     fn plain(&self) -> Option<Value> {
-        self.0.borrow().clone().finish().ok().map(|whole| whole.to_plain())
+        self.0
+            .borrow()
+            .clone()
+            .finish()
+            .ok()
+            .map(|whole| whole.to_plain())
     }
 }
 
-pub const TYPES: &[Type] = &[Type::new("System.Text", "class StringBuilder", &[
-    row("void new(); void new(int capacity); void new(string value, int capacity = 0);", |a| {
-        let builder = StringBuilder::default();
-        if string(a.at(0)).is_some() {
-            builder.0.borrow_mut().push(a.call, a.at(0))?;
-        }
-        Ok(handle(builder))
-    }),
-    row("StringBuilder Append(object value); StringBuilder Append(char value, int repeatCount); StringBuilder Append(string value, int startIndex, int count);", |a| {
-        let part = match a.count() {
-            1 => part(a, 0)?,
-            2 => show::repeat(a.char(0)?, a.size(1, usize::MAX)?)?.into(),
-            _ => {
-                let text = part(a, 0)?.to_text()?;
-                text[byte_range(a, 1, &text)?].into()
-            }
-        };
-        append(a, &part, "")
-    }),
-    row("StringBuilder AppendLine(string value = null);", |a| {
-        let part = part(a, 0)?;
-        append(a, &part, NEW_LINE)
-    }),
-    row("StringBuilder AppendFormat(string format, params object[] args); StringBuilder AppendFormat(IFormatProvider provider, string format, params object[] args);", |a| {
-        let part = show::composite(a)?;
-        append(a, &part, "")
-    }),
-    row("StringBuilder Insert(int index, object value); StringBuilder Insert(int index, string value, int count);", |a| {
-        let (part, count) = (part(a, 1)?.to_text()?, if a.count() > 2 { a.size(2, usize::MAX)? } else { 1 });
-        edit(a, |text| {
-            show::check_length(part.len().saturating_mul(count).saturating_add(text.len()))?;
-            text.insert_str(offset(text, a.size(0, usize::MAX)?)?, &part.repeat(count));
+pub const TYPES: &[Type] = &[Type::new(
+    "System.Text",
+    "class StringBuilder",
+    &[
+        row(
+            "void new(); void new(int capacity); void new(string value, int capacity = 0);",
+            |a| {
+                let builder = StringBuilder::default();
+                if string(a.at(0)).is_some() {
+                    builder.0.borrow_mut().push(a.call, a.at(0))?;
+                }
+                Ok(handle(builder))
+            },
+        ),
+        row(
+            "StringBuilder Append(object value); StringBuilder Append(char value, int repeatCount); StringBuilder Append(string value, int startIndex, int count);",
+            |a| {
+                let part = match a.count() {
+                    1 => part(a, 0)?,
+                    2 => show::repeat(a.char(0)?, a.size(1, usize::MAX)?)?.into(),
+                    _ => {
+                        let text = part(a, 0)?.to_text()?;
+                        text[byte_range(a, 1, &text)?].into()
+                    }
+                };
+                append(a, &part, "")
+            },
+        ),
+        row("StringBuilder AppendLine(string value = null);", |a| {
+            let part = part(a, 0)?;
+            append(a, &part, NEW_LINE)
+        }),
+        row(
+            "StringBuilder AppendFormat(string format, params object[] args); StringBuilder AppendFormat(IFormatProvider provider, string format, params object[] args);",
+            |a| {
+                let part = show::composite(a)?;
+                append(a, &part, "")
+            },
+        ),
+        row(
+            "StringBuilder Insert(int index, object value); StringBuilder Insert(int index, string value, int count);",
+            |a| {
+                let (part, count) = (
+                    part(a, 1)?.to_text()?,
+                    if a.count() > 2 {
+                        a.size(2, usize::MAX)?
+                    } else {
+                        1
+                    },
+                );
+                edit(a, |text| {
+                    show::check_length(
+                        part.len().saturating_mul(count).saturating_add(text.len()),
+                    )?;
+                    text.insert_str(offset(text, a.size(0, usize::MAX)?)?, &part.repeat(count));
+                    a.chain()
+                })
+            },
+        ),
+        row("StringBuilder Remove(int startIndex, int length);", |a| {
+            edit(a, |text| {
+                text.replace_range(byte_range(a, 0, text)?, "");
+                a.chain()
+            })
+        }),
+        row(
+            "StringBuilder Replace(dynamic oldValue, dynamic newValue); StringBuilder Replace(dynamic oldValue, dynamic newValue, int startIndex, int count);",
+            |a| {
+                let (old, new) = (a.text(0)?, a.text_or_empty(1)?);
+                edit(a, |text| {
+                    let range = byte_range(a, 2, text)?;
+                    text.replace_range(range.clone(), &replace(&text[range], &old, &new)?);
+                    a.chain()
+                })
+            },
+        ),
+        row("StringBuilder Clear();", |a| {
+            a.this::<StringBuilder>()?.0.take();
             a.chain()
+        }),
+        row("int Length;", |a| {
+            ok(a.this::<StringBuilder>()?.0.borrow_mut().length())
         })
-    }),
-    row("StringBuilder Remove(int startIndex, int length);", |a| {
-        edit(a, |text| {
-            text.replace_range(byte_range(a, 0, text)?, "");
-            a.chain()
+        .set(|a| {
+            let length = a.size(0, usize::MAX)?;
+            a.this::<StringBuilder>()?
+                .0
+                .borrow_mut()
+                .set_length(length)
+                .and_then(ok)
+        }),
+        row("char Item(int index);", |a| {
+            edit(a, |text| character_at(text, a.int(0)?))
         })
-    }),
-    row("StringBuilder Replace(dynamic oldValue, dynamic newValue); StringBuilder Replace(dynamic oldValue, dynamic newValue, int startIndex, int count);", |a| {
-        let (old, new) = (a.text(0)?, a.text_or_empty(1)?);
-        edit(a, |text| {
-            let range = byte_range(a, 2, text)?;
-            text.replace_range(range.clone(), &replace(&text[range], &old, &new)?);
-            a.chain()
-        })
-    }),
-    row("StringBuilder Clear();", |a| {
-        a.this::<StringBuilder>()?.0.take();
-        a.chain()
-    }),
-    row("int Length;", |a| ok(a.this::<StringBuilder>()?.0.borrow_mut().length())).set(|a| {
-        let length = a.size(0, usize::MAX)?;
-        a.this::<StringBuilder>()?.0.borrow_mut().set_length(length).and_then(ok)
-    }),
-    row("char Item(int index);", |a| edit(a, |text| character_at(text, a.int(0)?))).set(|a| {
-        edit(a, |text| {
-            let position = a.size(0, usize::MAX)?;
-            text.replace_range(offset(text, position)?..offset(text, position + 1)?, &a.char(1)?.to_string());
-            ok(())
-        })
-    }),
-    row("string ToString();", |a| a.this::<StringBuilder>()?.0.borrow().clone().finish()),
-    row("string ToString(int startIndex, int length);", |a| edit(a, |text| ok(&text[byte_range(a, 0, text)?]))),
-])];
+        .set(|a| {
+            edit(a, |text| {
+                let position = a.size(0, usize::MAX)?;
+                text.replace_range(
+                    offset(text, position)?..offset(text, position + 1)?,
+                    &a.char(1)?.to_string(),
+                );
+                ok(())
+            })
+        }),
+        row("string ToString();", |a| {
+            a.this::<StringBuilder>()?.0.borrow().clone().finish()
+        }),
+        row("string ToString(int startIndex, int length);", |a| {
+            edit(a, |text| ok(&text[byte_range(a, 0, text)?]))
+        }),
+    ],
+)];
 
 /// An argument as a string or markup. Script code that makes it runs before the builder is borrowed.
 fn part(a: &mut Args, position: usize) -> Result {
     match a.at(position).downcast::<List>() {
-        Some(list) if list.element().is_some_and(|element| element == "Char") => ok(of_characters(&list.to_vec())?),
+        Some(list) if list.element().is_some_and(|element| element == "Char") => {
+            ok(of_characters(&list.to_vec())?)
+        }
         _ => crate::dispatch::show(a.call, a.values.get(position).unwrap_or(NULL)),
     }
 }

@@ -13,16 +13,26 @@ use crate::biml::classes;
 /// The declarations of one type's own members, by name.
 pub(crate) type Members = IndexMap<String, String>;
 
-static MEMBERS: LazyLock<FxHashMap<&str, OnceLock<Members>>> =
-    LazyLock::new(|| type_names().into_iter().map(|name| (name, OnceLock::new())).collect());
+static MEMBERS: LazyLock<FxHashMap<&str, OnceLock<Members>>> = LazyLock::new(|| {
+    type_names()
+        .into_iter()
+        .map(|name| (name, OnceLock::new()))
+        .collect()
+});
 
 fn declared(known: &Known) -> Members {
     let mut members = Members::new();
     for (_, declaration) in known.declarations() {
         let overloads = members.entry(declaration.name.into()).or_default();
-        overloads.extend([if overloads.is_empty() { "" } else { " " }, declaration.text]);
+        overloads.extend([
+            if overloads.is_empty() { "" } else { " " },
+            declaration.text,
+        ]);
     }
-    let values = known.enumeration().into_iter().flat_map(|enumeration| enumeration.names());
+    let values = known
+        .enumeration()
+        .into_iter()
+        .flat_map(|enumeration| enumeration.names());
     members.extend(values.map(|value| (value.into(), format!("static {} {value};", known.name))));
     members
 }
@@ -38,7 +48,8 @@ fn members_of(type_name: &str) -> Option<&'static Members> {
 
 /// The type's header: `class List<T> : IList<T>`, `struct DateTime`, `enum DbType`.
 pub fn declaration(type_name: &str) -> Option<&'static str> {
-    let own = || registry::find(type_name).map(|known| known.table.header.trim_start_matches("[Flags] "));
+    let own =
+        || registry::find(type_name).map(|known| known.table.header.trim_start_matches("[Flags] "));
     classes::header(type_name).or_else(own)
 }
 
@@ -50,14 +61,21 @@ pub fn members(type_name: &str, name: &str) -> Option<&'static str> {
 
 /// Whether a value of any type has a member called `name`.
 pub fn has_member(name: &str) -> bool {
-    static NAMES: LazyLock<FxHashSet<&str>> =
-        LazyLock::new(|| registry::all().flat_map(Known::declarations).map(|(_, found)| found.name).collect());
+    static NAMES: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
+        registry::all()
+            .flat_map(Known::declarations)
+            .map(|(_, found)| found.name)
+            .collect()
+    });
     NAMES.contains(name) || classes::has_member(name)
 }
 
 /// Every type, sorted.
 pub fn type_names() -> Vec<&'static str> {
-    let mut names: Vec<_> = registry::all().map(|known| known.name).chain(classes::names()).collect();
+    let mut names: Vec<_> = registry::all()
+        .map(|known| known.name)
+        .chain(classes::names())
+        .collect();
     names.sort_unstable();
     names.dedup();
     names
@@ -65,5 +83,8 @@ pub fn type_names() -> Vec<&'static str> {
 
 /// The members that a type itself has.
 pub fn member_names(type_name: &str) -> Vec<&'static str> {
-    members_of(type_name).into_iter().flat_map(|members| members.keys().map(String::as_str)).collect()
+    members_of(type_name)
+        .into_iter()
+        .flat_map(|members| members.keys().map(String::as_str))
+        .collect()
 }

@@ -35,13 +35,33 @@ pub struct Type {
 }
 
 impl Type {
-    pub const fn new(namespace: &'static str, header: &'static str, members: &'static [Member]) -> Self {
-        Self { namespace, header, members, values: "", help: "" }
+    pub const fn new(
+        namespace: &'static str,
+        header: &'static str,
+        members: &'static [Member],
+    ) -> Self {
+        Self {
+            namespace,
+            header,
+            members,
+            values: "",
+            help: "",
+        }
     }
 
     /// `header` may start with `[Flags]`.
-    pub const fn enumeration(namespace: &'static str, header: &'static str, values: &'static str) -> Self {
-        Self { namespace, header, members: &[], values, help: "" }
+    pub const fn enumeration(
+        namespace: &'static str,
+        header: &'static str,
+        values: &'static str,
+    ) -> Self {
+        Self {
+            namespace,
+            header,
+            members: &[],
+            values,
+            help: "",
+        }
     }
 
     pub const fn help(self, help: &'static str) -> Self {
@@ -62,7 +82,11 @@ pub struct Member {
 
 /// A row. The number of arguments is checked against the declarations before `run` is called.
 pub const fn row(declarations: &'static str, run: Run) -> Member {
-    Member { declarations, run, write: None }
+    Member {
+        declarations,
+        run,
+        write: None,
+    }
 }
 
 /// A row for properties that are plain fields of a [`Record`](crate::values::record::Record).
@@ -72,6 +96,9 @@ pub const fn stored(declarations: &'static str) -> Member {
 
 impl Member {
     pub const fn set(self, write: Run) -> Self {
-        Self { write: Some(write), ..self }
+        Self {
+            write: Some(write),
+            ..self
+        }
     }
 }

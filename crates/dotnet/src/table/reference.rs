@@ -11,14 +11,25 @@ pub fn reference() -> String {
     for (heading, tables) in SECTIONS {
         page += &format!("\n## {heading}\n");
         let types = tables.iter().copied().flatten();
-        let (described, listed): (Vec<_>, Vec<_>) = types.partition(|table| !table.members.is_empty());
-        described.into_iter().for_each(|table| describe(&mut page, table));
+        let (described, listed): (Vec<_>, Vec<_>) =
+            types.partition(|table| !table.members.is_empty());
+        described
+            .into_iter()
+            .for_each(|table| describe(&mut page, table));
         if !listed.is_empty() {
             page += "\n### Other types\n\n| Type | Values and notes |\n|---|---|\n";
         }
         for table in listed {
-            let values = table.values.split_whitespace().filter_map(|value| value.split('=').next());
-            page += &format!("| `{}` | {}{} |\n", table.header, values.collect::<Vec<_>>().join(", "), table.help);
+            let values = table
+                .values
+                .split_whitespace()
+                .filter_map(|value| value.split('=').next());
+            page += &format!(
+                "| `{}` | {}{} |\n",
+                table.header,
+                values.collect::<Vec<_>>().join(", "),
+                table.help
+            );
         }
     }
     page
@@ -34,7 +45,14 @@ fn describe(page: &mut String, table: &Type) {
     for member in table.members {
         for declaration in declarations(member.declarations) {
             let text = declaration.text.replace("void new(", &format!("{name}("));
-            *page += &format!("    {text}{}\n", if member.write.is_some() { "  // can be set" } else { "" });
+            *page += &format!(
+                "    {text}{}\n",
+                if member.write.is_some() {
+                    "  // can be set"
+                } else {
+                    ""
+                }
+            );
         }
     }
     *page += "```\n";

@@ -25,10 +25,21 @@ struct Entry {
 }
 
 static TYPES: LazyLock<FxHashMap<&str, Known>> = LazyLock::new(|| {
-    let tables = SECTIONS.iter().flat_map(|(_, tables)| tables.iter().copied().flatten());
+    let tables = SECTIONS
+        .iter()
+        .flat_map(|(_, tables)| tables.iter().copied().flatten());
     let known = tables.map(|table| {
         let (name, _) = declaration::header(table.header);
-        (name, Known { name, table, lineage: OnceLock::new(), entries: OnceLock::new(), enumeration: OnceLock::new() })
+        (
+            name,
+            Known {
+                name,
+                table,
+                lineage: OnceLock::new(),
+                entries: OnceLock::new(),
+                enumeration: OnceLock::new(),
+            },
+        )
     });
     known.collect()
 });
@@ -64,9 +75,16 @@ impl Known {
     pub fn lineage(&'static self) -> &'static [&'static Known] {
         self.lineage.get_or_init(|| {
             let implied = (!self.table.values.is_empty()).then_some("Enum");
-            let bases = declaration::header(self.table.header).1.chain(implied).map(known);
+            let bases = declaration::header(self.table.header)
+                .1
+                .chain(implied)
+                .map(known);
             let mut lineage = vec![self];
-            for base in bases.flat_map(Known::lineage).chain([&known("Object")]) {
+            for base in bases
+                .flat_map(Known::lineage)
+                .copied()
+                .chain([known("Object")])
+            {
                 // A shared base goes after everything that derives from it.
                 lineage.retain(|earlier| earlier.name != base.name);
                 lineage.push(base);
@@ -80,20 +98,34 @@ impl Known {
     }
 
     pub fn enumeration(&self) -> Option<&Arc<Enumeration>> {
-        let read = || Arc::new(Enumeration::read(self.name, self.table.header.starts_with("[Flags]"), self.table.values));
+        let read = || {
+            Arc::new(Enumeration::read(
+                self.name,
+                self.table.header.starts_with("[Flags]"),
+                self.table.values,
+            ))
+        };
         (!self.table.values.is_empty()).then(|| self.enumeration.get_or_init(read))
     }
 
-    pub(super) fn declarations(&self) -> impl Iterator<Item = (&'static Member, Declaration<'static>)> + use<> {
+    pub(super) fn declarations(
+        &self,
+    ) -> impl Iterator<Item = (&'static Member, Declaration<'static>)> + use<> {
         let members = self.table.members.iter();
-        members.flat_map(|member| declaration::declarations(member.declarations).map(move |each| (member, each)))
+        members.flat_map(|member| {
+            declaration::declarations(member.declarations).map(move |each| (member, each))
+        })
     }
 
     fn entries(&'static self) -> &'static FxHashMap<&'static str, Vec<Entry>> {
         self.entries.get_or_init(|| {
             let mut entries = FxHashMap::<_, Vec<_>>::default();
             for (member, found) in self.lineage().iter().flat_map(|base| base.declarations()) {
-                let entry = Entry { member, is_static: found.is_static, arity: found.arity };
+                let entry = Entry {
+                    member,
+                    is_static: found.is_static,
+                    arity: found.arity,
+                };
                 entries.entry(found.name).or_default().push(entry);
             }
             entries
@@ -107,8 +139,18 @@ impl Known {
 
     /// The function for a use of a member. `count` does not include the value that is being set.
     #[inline]
-    pub fn function(&'static self, name: &str, is_static: bool, access: Access, count: usize) -> Option<Run> {
-        let entries = self.entries().get(name)?.iter().filter(|entry| entry.is_static == is_static);
+    pub fn function(
+        &'static self,
+        name: &str,
+        is_static: bool,
+        access: Access,
+        count: usize,
+    ) -> Option<Run> {
+        let entries = self
+            .entries()
+            .get(name)?
+            .iter()
+            .filter(|entry| entry.is_static == is_static);
         entries.into_iter().find_map(|entry| {
             let takes = entry.arity.as_ref().map(|arity| arity.contains(&count));
             match (access, takes) {

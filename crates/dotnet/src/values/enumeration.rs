@@ -13,10 +13,18 @@ pub struct Enumeration {
 }
 
 impl Enumeration {
-    pub fn new(name: &str, is_flags: bool, members: impl IntoIterator<Item = (String, i64)>) -> Self {
+    pub fn new(
+        name: &str,
+        is_flags: bool,
+        members: impl IntoIterator<Item = (String, i64)>,
+    ) -> Self {
         let mut members: Vec<_> = members.into_iter().collect();
         members.sort_by_key(|&(_, value)| value as u64);
-        Self { name: name.into(), is_flags, members }
+        Self {
+            name: name.into(),
+            is_flags,
+            members,
+        }
     }
 
     /// From a table's `A B=4 C`.
@@ -38,29 +46,45 @@ impl Enumeration {
     }
 
     pub fn name_of(&self, value: i64) -> Option<&str> {
-        self.members.iter().find(|(_, known)| *known == value).map(|(name, _)| name.as_str())
+        self.members
+            .iter()
+            .find(|(_, known)| *known == value)
+            .map(|(name, _)| name.as_str())
     }
 
     pub fn number_of(&self, name: &str, ignore_case: bool) -> Option<i64> {
         let same = |known: &str| known == name || ignore_case && known.eq_ignore_ascii_case(name);
-        self.members.iter().find(|(known, _)| same(known)).map(|&(_, value)| value)
+        self.members
+            .iter()
+            .find(|(known, _)| same(known))
+            .map(|&(_, value)| value)
     }
 
     /// Reads a number, or names between commas.
     pub fn parse(&self, text: &str, ignore_case: bool) -> Option<i64> {
-        let named = || text.split(',').try_fold(0, |all, name| Some(all | self.number_of(name.trim(), ignore_case)?));
+        let named = || {
+            text.split(',').try_fold(0, |all, name| {
+                Some(all | self.number_of(name.trim(), ignore_case)?)
+            })
+        };
         text.trim().parse().ok().or_else(named)
     }
 
     pub fn constant(self: &Arc<Self>, value: i64) -> Value {
-        handle(Constant { of: self.clone(), value, spelling: None })
+        handle(Constant {
+            of: self.clone(),
+            value,
+            spelling: None,
+        })
     }
 }
 
 /// A value of one of the library's enumerations, by name.
 pub fn named(enumeration: &'static str, name: &str) -> Value {
     let enumeration = crate::table::registry::known(enumeration).enumeration();
-    enumeration.and_then(|of| Some(of.constant(of.number_of(name, false)?))).unwrap_or_default()
+    enumeration
+        .and_then(|of| Some(of.constant(of.number_of(name, false)?)))
+        .unwrap_or_default()
 }
 
 /// A value of an enumeration.
@@ -79,7 +103,11 @@ impl Constant {
             let of = TypeOf::enumeration_named(object.type_name())?;
             let name = object.plain()?.string()?;
             let value = of.number_of(&name, true);
-            Some(Rc::new(Self { of, value: value.unwrap_or(-1), spelling: value.is_none().then_some(name) }))
+            Some(Rc::new(Self {
+                of,
+                value: value.unwrap_or(-1),
+                spelling: value.is_none().then_some(name),
+            }))
         })
     }
 
@@ -89,13 +117,23 @@ impl Constant {
             return name.to_owned();
         }
         let (mut rest, mut names) = (self.value, Vec::new());
-        for (name, flag) in self.of.members.iter().rev().filter(|_| is_flags || self.of.is_flags) {
+        for (name, flag) in self
+            .of
+            .members
+            .iter()
+            .rev()
+            .filter(|_| is_flags || self.of.is_flags)
+        {
             if *flag != 0 && rest & flag == *flag {
                 rest -= flag;
                 names.insert(0, name.as_str());
             }
         }
-        if rest == 0 && !names.is_empty() { names.join(", ") } else { self.value.to_string() }
+        if rest == 0 && !names.is_empty() {
+            names.join(", ")
+        } else {
+            self.value.to_string()
+        }
     }
 
     pub fn number(&self) -> Number {

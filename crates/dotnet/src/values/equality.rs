@@ -57,17 +57,24 @@ pub struct Keys {
 
 impl Keys {
     pub fn new(comparer: Comparer) -> Self {
-        Self { comparer, seen: RefCell::default() }
+        Self {
+            comparer,
+            seen: RefCell::default(),
+        }
     }
 
     #[inline]
     pub fn key(&self, call: &mut Call, value: &Value) -> Result<Key> {
         match &self.comparer {
-            Comparer::Strings(rule) if let Some(text) = string(value) => Ok(match (rule.is_ordinal(), rule.ignores_case()) {
-                (true, false) => Key::Text(text),
-                (true, true) => Key::Text(collation::to_upper(&text).into()),
-                (false, ignore_case) => Key::Collated(Box::new(SortKey::new(&text, ignore_case))),
-            }),
+            Comparer::Strings(rule) if let Some(text) = string(value) => {
+                Ok(match (rule.is_ordinal(), rule.ignores_case()) {
+                    (true, false) => Key::Text(text),
+                    (true, true) => Key::Text(collation::to_upper(&text).into()),
+                    (false, ignore_case) => {
+                        Key::Collated(Box::new(SortKey::new(&text, ignore_case)))
+                    }
+                })
+            }
             Comparer::Script(comparer) => {
                 let code = call_method(call, comparer, "GetHashCode", std::slice::from_ref(value))?;
                 self.intern(call, value, code.map_or(Ok(0), |code| code.expect_int())?)
@@ -84,7 +91,11 @@ impl Keys {
                 return Ok(Key::Interned(code, position));
             }
         }
-        self.seen.borrow_mut().entry(code).or_default().push(value.clone());
+        self.seen
+            .borrow_mut()
+            .entry(code)
+            .or_default()
+            .push(value.clone());
         Ok(Key::Interned(code, known.len()))
     }
 
@@ -116,10 +127,17 @@ impl Keys {
                 return Ok(Key::Address(Address(object)));
             }
             if depth > limits::VALUE_NESTING {
-                return Err(limits::exceeded("values within one another", limits::VALUE_NESTING).into());
+                return Err(
+                    limits::exceeded("values within one another", limits::VALUE_NESTING).into(),
+                );
             }
             let fields = record.fields.borrow().clone();
-            return compound(fields.iter().map(|field| self.natural(call, field, depth + 1)).collect::<Result<_>>()?);
+            return compound(
+                fields
+                    .iter()
+                    .map(|field| self.natural(call, field, depth + 1))
+                    .collect::<Result<_>>()?,
+            );
         }
         if let Some(constant) = Constant::of(value) {
             return compound(vec![Key::Text(constant.name(false).into())]);
@@ -128,7 +146,11 @@ impl Keys {
             return compound(vec![Key::Integer(Kind::Int64, number)]);
         }
         match object.equals(&*object) {
-            Some(_) => self.intern(call, value, FxBuildHasher.hash_one(object.type_name()) as i64),
+            Some(_) => self.intern(
+                call,
+                value,
+                FxBuildHasher.hash_one(object.type_name()) as i64,
+            ),
             None => Ok(Key::Address(Address(object))),
         }
     }
@@ -136,20 +158,33 @@ impl Keys {
 
 /// What tells one thing from another, where each use of it makes a new handle.
 fn identity(value: &Value) -> Option<i128> {
-    let row = || value.downcast::<crate::data::row::Row>().map(|row| row.identity() as i128);
-    let xml = || value.downcast::<crate::xml::Handle>().map(|handle| Rc::as_ptr(&handle.node) as i128);
-    row().or_else(xml).or_else(|| crate::biml::classes::identity(value))
+    let row = || crate::data::identity(value);
+    let xml = || {
+        value
+            .downcast::<crate::xml::Handle>()
+            .map(|handle| Rc::as_ptr(&handle.node) as i128)
+    };
+    row()
+        .or_else(xml)
+        .or_else(|| crate::biml::classes::identity(value))
 }
 
 /// `object.Equals(left, right)`.
 pub fn equals(call: &mut Call, left: &Value, right: &Value) -> Result<bool> {
-    if let (Ok(left), Ok(right)) = (left.as_immutable_string_ref(), right.as_immutable_string_ref()) {
+    if let (Ok(left), Ok(right)) = (
+        left.as_immutable_string_ref(),
+        right.as_immutable_string_ref(),
+    ) {
         return Ok(*left == *right);
     }
     if let Some(own) = method(left, "Equals", 1).filter(|_| !right.is_unit()) {
-        return call.invoke(&own, &[left.clone(), right.clone()])?.expect_bool();
+        return call
+            .invoke(&own, &[left.clone(), right.clone()])?
+            .expect_bool();
     }
-    if let Some((left, right)) = left.object().zip(right.object()) && let Some(verdict) = left.equals(&*right) {
+    if let Some((left, right)) = left.object().zip(right.object())
+        && let Some(verdict) = left.equals(&*right)
+    {
         return Ok(verdict);
     }
     let is_native = |value: &Value| value.is_array() || value.is_map();
@@ -157,7 +192,10 @@ pub fn equals(call: &mut Call, left: &Value, right: &Value) -> Result<bool> {
         return Ok(left.equals(right));
     }
     if method(left, "GetHashCode", 0).is_some() || method(right, "GetHashCode", 0).is_some() {
-        return Ok(left.object().zip(right.object()).is_some_and(|(left, right)| Rc::ptr_eq(&left, &right)));
+        return Ok(left
+            .object()
+            .zip(right.object())
+            .is_some_and(|(left, right)| Rc::ptr_eq(&left, &right)));
     }
     let keys = Keys::default();
     Ok(keys.key(call, left)? == keys.key(call, right)?)
@@ -173,7 +211,9 @@ pub fn hash_code(call: &mut Call, keys: &Keys, value: &Value) -> Result<i64> {
             Key::Integer(kind, value) if kind.bits() < 64 => *value as i32,
             Key::Integer(_, value) => (value ^ value >> 32) as i32,
             Key::Interned(code, _) => *code as i32,
-            Key::Compound(_, parts) => parts.iter().fold(17, |all: i32, part| all.wrapping_mul(31).wrapping_add(code(part))),
+            Key::Compound(_, parts) => parts.iter().fold(17, |all: i32, part| {
+                all.wrapping_mul(31).wrapping_add(code(part))
+            }),
             other => FxBuildHasher.hash_one(other) as i32,
         }
     }

@@ -8,14 +8,22 @@ use super::{show, type_name};
 use crate::prelude::*;
 
 pub fn new(name: &'static str, message: Value, inner: Value, parameter: Value) -> Value {
-    Record::library(name, &["Message", "InnerException", "ParamName"], [message, inner, parameter])
+    Record::library(
+        name,
+        &["Message", "InnerException", "ParamName"],
+        [message, inner, parameter],
+    )
 }
 
 /// The error that throws a library exception.
 #[cold]
 pub fn throw(name: &'static str, message: impl Into<String>) -> Error {
     let message = message.into();
-    thrown_as(name, Fault::new(Code::ScriptException, format!("{name}: {message}")), &message)
+    thrown_as(
+        name,
+        Fault::new(Code::ScriptException, format!("{name}: {message}")),
+        &message,
+    )
 }
 
 /// Like [`throw`], with a better fault to report if nothing catches it.
@@ -26,16 +34,28 @@ pub fn thrown_as(name: &'static str, fault: Fault, message: &str) -> Error {
 /// The error, which no script can catch, for what .NET does and bscript does not.
 #[cold]
 pub fn unsupported(what: impl AsRef<str>) -> Error {
-    Error::new(Code::Unsupported, format!("bscript does not support {}", what.as_ref()))
+    Error::new(
+        Code::Unsupported,
+        format!("bscript does not support {}", what.as_ref()),
+    )
 }
 
 /// `throw exception;`
 pub fn raise(call: &mut Call, exception: &Value) -> Result {
-    let Some(record) = exception.downcast::<Record>() else { return Err(null_reference("what is thrown")) };
+    let Some(record) = exception.downcast::<Record>() else {
+        return Err(null_reference("what is thrown"));
+    };
     let message = show::text(call, &record.value("Message"))?;
-    let mut fault = Fault::new(Code::ScriptException, format!("{}: {message}", type_name(exception)));
+    let mut fault = Fault::new(
+        Code::ScriptException,
+        format!("{}: {message}", type_name(exception)),
+    );
     if let Some(inner) = record.value("InnerException").downcast::<Record>() {
-        fault = fault.hint(format!("caused by {}: {}", inner.type_name(), show::text(call, &inner.value("Message"))?));
+        fault = fault.hint(format!(
+            "caused by {}: {}",
+            inner.type_name(),
+            show::text(call, &inner.value("Message"))?
+        ));
     }
     Err(Error::thrown(exception.clone(), fault))
 }
@@ -52,7 +72,9 @@ pub fn caught(call: &mut Call, value: &Value) -> Result {
     let fault = caught.fault();
     let name = match fault.code {
         // C#'s compiler would have refused these, or .NET would have managed.
-        Code::UnknownMember | Code::WrongType | Code::Encoding | Code::BadCharacter => return Err(caught.error()),
+        Code::UnknownMember | Code::WrongType | Code::Encoding | Code::BadCharacter => {
+            return Err(caught.error());
+        }
         Code::MissingFile => "FileNotFoundException",
         Code::Io => "IOException",
         Code::OutOfRange => "ArgumentOutOfRangeException",
@@ -65,8 +87,15 @@ pub fn caught(call: &mut Call, value: &Value) -> Result {
 
 /// `what` completes "... is null".
 pub fn null_reference(what: &str) -> Error {
-    let fault = Fault::new(Code::ScriptException, format!("NullReferenceException: {what} is null"));
-    thrown_as("NullReferenceException", fault, "Object reference not set to an instance of an object.")
+    let fault = Fault::new(
+        Code::ScriptException,
+        format!("NullReferenceException: {what} is null"),
+    );
+    thrown_as(
+        "NullReferenceException",
+        fault,
+        "Object reference not set to an instance of an object.",
+    )
 }
 
 pub fn null_argument() -> Error {
@@ -74,11 +103,17 @@ pub fn null_argument() -> Error {
 }
 
 pub fn out_of_range() -> Error {
-    throw("ArgumentOutOfRangeException", "Index and length must refer to a location within the string or collection.")
+    throw(
+        "ArgumentOutOfRangeException",
+        "Index and length must refer to a location within the string or collection.",
+    )
 }
 
 pub fn outside_array() -> Error {
-    throw("IndexOutOfRangeException", "Index was outside the bounds of the array.")
+    throw(
+        "IndexOutOfRangeException",
+        "Index was outside the bounds of the array.",
+    )
 }
 
 pub fn argument(message: impl Into<String>) -> Error {
@@ -95,13 +130,18 @@ pub fn modified() -> Error {
 
 /// `text` could not be read as `what`, or is no good as a format.
 pub fn malformed(message: &str, text: &str) -> Error {
-    let fault = Fault::new(Code::ScriptException, format!("FormatException: {message}")).hint(format!("the text is `{text}`"));
+    let fault = Fault::new(Code::ScriptException, format!("FormatException: {message}"))
+        .hint(format!("the text is `{text}`"));
     thrown_as("FormatException", fault, message)
 }
 
 pub fn invalid_cast(value: &Value, to: &str) -> Error {
     let full = |name: &str| super::types::TypeOf::named(name).full_name();
-    let message = format!("Unable to cast object of type '{}' to type '{}'.", full(&type_name(value)), full(to));
+    let message = format!(
+        "Unable to cast object of type '{}' to type '{}'.",
+        full(&type_name(value)),
+        full(to)
+    );
     throw("InvalidCastException", message)
 }
 
@@ -112,9 +152,15 @@ pub fn half_a_pair() -> Error {
 impl From<Failure> for Error {
     fn from(failure: Failure) -> Self {
         match failure {
-            Failure::Overflow => throw("OverflowException", "Arithmetic operation resulted in an overflow."),
+            Failure::Overflow => throw(
+                "OverflowException",
+                "Arithmetic operation resulted in an overflow.",
+            ),
             Failure::DivideByZero => throw("DivideByZeroException", "Attempted to divide by zero."),
-            Failure::Malformed => throw("FormatException", "Input string was not in a correct format."),
+            Failure::Malformed => throw(
+                "FormatException",
+                "Input string was not in a correct format.",
+            ),
             Failure::Undefined => Error::new(Code::WrongType, "this operator needs whole numbers"),
         }
     }

@@ -31,20 +31,31 @@ pub fn array<T: IntoValue>(items: impl IntoIterator<Item = T>) -> Value {
 }
 
 pub fn byte_array(bytes: &[u8]) -> Value {
-    let items = bytes.iter().map(|&byte| Number::Integer(Kind::Byte, byte.into()));
+    let items = bytes
+        .iter()
+        .map(|&byte| Number::Integer(Kind::Byte, byte.into()));
     handle(List::new("Array", items).of_element(Some("Byte".into())))
 }
 
 /// The bytes in a `byte[]`.
 pub fn bytes(call: &mut Call, array: &Value) -> Result<Vec<u8>> {
     let items = super::sequence::items(call, array)?;
-    items.iter().map(|item| item.expect_int().map(|byte| byte as u8)).collect()
+    items
+        .iter()
+        .map(|item| item.expect_int().map(|byte| byte as u8))
+        .collect()
 }
 
 impl List {
     pub fn new<T: IntoValue>(name: &'static str, items: impl IntoIterator<Item = T>) -> Self {
         let items = RefCell::new(items.into_iter().map(T::into_value).collect());
-        Self { name, element: None, dimensions: Vec::new(), items, version: Cell::new(0) }
+        Self {
+            name,
+            element: None,
+            dimensions: Vec::new(),
+            items,
+            version: Cell::new(0),
+        }
     }
 
     pub fn of<T: IntoValue>(name: &'static str, items: impl IntoIterator<Item = T>) -> Value {
@@ -59,7 +70,10 @@ impl List {
     pub fn element(&self) -> Option<Text> {
         self.element.clone().or_else(|| {
             let items = self.to_vec();
-            let mut types = items.iter().filter(|item| !item.is_unit()).map(super::type_name);
+            let mut types = items
+                .iter()
+                .filter(|item| !item.is_unit())
+                .map(super::type_name);
             let first = types.next()?;
             types.all(|other| other == first).then(|| first.into())
         })
@@ -67,7 +81,11 @@ impl List {
 
     /// Whether it can stand for a `params object[]`, which an `int[]` cannot.
     pub fn is_object_array(&self) -> bool {
-        self.name == "Array" && !self.element.as_ref().is_some_and(|name| super::types::TypeOf::named(name).is_value_type())
+        self.name == "Array"
+            && !self
+                .element
+                .as_ref()
+                .is_some_and(|name| super::types::TypeOf::named(name).is_value_type())
     }
 
     pub fn len(&self) -> usize {
@@ -80,13 +98,22 @@ impl List {
 
     /// Changes the items. `change` must run no script code.
     pub fn change<T>(&self, change: impl FnOnce(&mut VecDeque<Value>) -> T) -> Result<T> {
-        self.version.set(self.version.get().wrapping_add(u32::from(self.name != "Array")));
+        self.version.set(
+            self.version
+                .get()
+                .wrapping_add(u32::from(self.name != "Array")),
+        );
         let result = change(&mut self.items.borrow_mut());
         check_count(self.len()).map(|()| result)
     }
 
     pub fn put(&self, position: usize, value: &Value) -> Result<bool> {
-        self.change(|items| items.get_mut(position).map(|item| *item = value.clone()).is_some())
+        self.change(|items| {
+            items
+                .get_mut(position)
+                .map(|item| *item = value.clone())
+                .is_some()
+        })
     }
 
     /// Puts `new` in the place of the items in a range.
@@ -115,14 +142,19 @@ impl Object for List {
     }
 
     fn set_index(&self, _: &mut Call, key: &Value, value: &Value) -> Result<bool> {
-        key.as_int().map_or(Ok(false), |position| self.put(position as usize, value))
+        key.as_int()
+            .map_or(Ok(false), |position| self.put(position as usize, value))
     }
 
     fn cursor(self: Rc<Self>, _: &mut Call) -> Result<Option<Box<dyn Cursor>>> {
         let (version, mut next) = (self.version.get(), 0);
         Ok(Some(from_fn(move |_| {
             next += 1;
-            if self.version.get() == version { Ok(self.item(next - 1)) } else { Err(exception::modified()) }
+            if self.version.get() == version {
+                Ok(self.item(next - 1))
+            } else {
+                Err(exception::modified())
+            }
         })))
     }
 }

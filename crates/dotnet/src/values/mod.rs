@@ -88,19 +88,32 @@ pub fn long(value: i64) -> Number {
 /// The text of a string, or of markup, which C# takes for a string.
 #[inline]
 pub fn string(value: &Value) -> Option<Text> {
-    value.string().or_else(|| Some(value.downcast::<Markup>()?.as_text().clone()))
+    value
+        .string()
+        .or_else(|| Some(value.downcast::<Markup>()?.as_text().clone()))
 }
 
 impl Number {
     #[inline]
     pub fn of(value: &Value) -> Option<Self> {
         if let Ok(integer) = value.as_int() {
-            let kind = if i32::try_from(integer).is_ok() { Kind::Int32 } else { Kind::Int64 };
+            let kind = if i32::try_from(integer).is_ok() {
+                Kind::Int32
+            } else {
+                Kind::Int64
+            };
             return Some(Self::Integer(kind, integer.into()));
         }
         let float = || value.as_float().ok().map(Self::Double);
-        let character = || value.as_char().ok().map(|character| Self::Integer(Kind::Char, u32::from(character).into()));
-        float().or_else(character).or_else(|| value.downcast().map(|number| *number))
+        let character = || {
+            value
+                .as_char()
+                .ok()
+                .map(|character| Self::Integer(Kind::Char, u32::from(character).into()))
+        };
+        float()
+            .or_else(character)
+            .or_else(|| value.downcast().map(|number| *number))
     }
 
     pub fn zero(kind: Kind) -> Self {
@@ -115,7 +128,11 @@ impl Object for Number {
     }
 
     fn plain(&self) -> Option<Value> {
-        let integer = if let Self::Integer(_, value) = *self { i64::try_from(value).ok() } else { None };
+        let integer = if let Self::Integer(_, value) = *self {
+            i64::try_from(value).ok()
+        } else {
+            None
+        };
         Some(integer.map_or_else(|| self.to_f64().into(), Value::from))
     }
 

@@ -42,7 +42,10 @@ impl Kind {
     ];
 
     pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.iter().find(|(_, known)| *known == name).map(|&(kind, _)| kind)
+        Self::ALL
+            .iter()
+            .find(|(_, known)| *known == name)
+            .map(|&(kind, _)| kind)
     }
 
     pub fn name(self) -> &'static str {
@@ -54,7 +57,10 @@ impl Kind {
     }
 
     pub fn is_signed(self) -> bool {
-        !matches!(self, Self::Byte | Self::UInt16 | Self::Char | Self::UInt32 | Self::UInt64)
+        !matches!(
+            self,
+            Self::Byte | Self::UInt16 | Self::Char | Self::UInt32 | Self::UInt64
+        )
     }
 
     pub fn bits(self) -> u32 {
@@ -68,7 +74,11 @@ impl Kind {
 
     /// The least and the greatest value of an integer type.
     pub fn range(self) -> (i128, i128) {
-        let least = if self.is_signed() { -(1 << (self.bits() - 1)) } else { 0 };
+        let least = if self.is_signed() {
+            -(1 << (self.bits() - 1))
+        } else {
+            0
+        };
         (least, least + (1 << self.bits()) - 1)
     }
 
@@ -148,7 +158,10 @@ impl Number {
     /// `None` if the format does not suit the type.
     pub fn write(self, out: &mut String, format: &str) -> Option<()> {
         let numeral = match self {
-            Self::Integer(kind, value) => Numeral::Integer { value, bits: kind.bits() },
+            Self::Integer(kind, value) => Numeral::Integer {
+                value,
+                bits: kind.bits(),
+            },
             Self::Single(value) => Numeral::Single(value),
             Self::Double(value) => Numeral::Double(value),
             Self::Decimal(value) => Numeral::Decimal(value),
@@ -175,20 +188,30 @@ impl Number {
             };
         };
         let number = match kind {
-            Kind::Decimal => scanned.positional().and_then(|digits| digits.parse().ok()).map(Self::Decimal),
+            Kind::Decimal => scanned
+                .positional()
+                .and_then(|digits| digits.parse().ok())
+                .map(Self::Decimal),
             Kind::Single => Some(Self::Single(scanned.float() as f32)),
             Kind::Double => Some(Self::Double(scanned.float())),
-            _ => scanned.integer().and_then(|value| kind.fit(value, Overflow::Throws).ok()),
+            _ => scanned
+                .integer()
+                .and_then(|value| kind.fit(value, Overflow::Throws).ok()),
         };
-        number.filter(|number| number.to_f64().is_finite()).ok_or(Failure::Overflow)
+        number
+            .filter(|number| number.to_f64().is_finite())
+            .ok_or(Failure::Overflow)
     }
 
     /// Reads the bits of an integer, so `FF` is -1 as an `sbyte`.
     pub fn parse_bits(text: &str, kind: Kind, radix: u32) -> Result<Self, Failure> {
-        if text.is_empty() || !kind.is_integer() || !text.chars().all(|digit| digit.is_digit(radix)) {
+        if text.is_empty() || !kind.is_integer() || !text.chars().all(|digit| digit.is_digit(radix))
+        {
             return Err(Failure::Malformed);
         }
-        let bits = i128::from_str_radix(text, radix).ok().filter(|bits| bits >> kind.bits() == 0);
+        let bits = i128::from_str_radix(text, radix)
+            .ok()
+            .filter(|bits| bits >> kind.bits() == 0);
         kind.fit(bits.ok_or(Failure::Overflow)?, Overflow::Wraps)
     }
 
@@ -199,9 +222,9 @@ impl Number {
             (_, Kind::Double) => Ok(Self::Double(self.to_f64())),
             (Self::Integer(_, value), Kind::Single) => Ok(Self::Single(value as f32)),
             (_, Kind::Single) => Ok(Self::Single(self.to_f64() as f32)),
-            (Self::Integer(_, value), Kind::Decimal) => {
-                Decimal::from_i128(value).map(Self::Decimal).ok_or(Failure::Overflow)
-            }
+            (Self::Integer(_, value), Kind::Decimal) => Decimal::from_i128(value)
+                .map(Self::Decimal)
+                .ok_or(Failure::Overflow),
             (_, Kind::Decimal) => {
                 // Only the digits that the number prints carry over.
                 let mut text = String::new();
@@ -209,13 +232,31 @@ impl Number {
                 Self::parse(&text, kind, Some(style::FLOAT)).or(Err(Failure::Overflow))
             }
             (Self::Integer(_, value), _) => kind.fit(value, overflow),
-            (Self::Decimal(value), _) => kind.fit(value.to_i128().unwrap_or(i128::MAX), Overflow::Throws),
+            (Self::Decimal(value), _) => {
+                kind.fit(value.to_i128().unwrap_or(i128::MAX), Overflow::Throws)
+            }
             _ => {
                 // What x64 gives for a value out of range: the least signed integer.
-                let via = if kind <= Kind::Int32 { Kind::Int32 } else { Kind::Int64 };
-                let whole = if self.to_f64().is_nan() { i128::MIN } else { self.to_f64() as i128 };
-                let fits = via.fit(whole, Overflow::Throws).is_ok() || kind.fit(whole, Overflow::Throws).is_ok();
-                kind.fit(if fits || overflow == Overflow::Throws { whole } else { via.range().0 }, overflow)
+                let via = if kind <= Kind::Int32 {
+                    Kind::Int32
+                } else {
+                    Kind::Int64
+                };
+                let whole = if self.to_f64().is_nan() {
+                    i128::MIN
+                } else {
+                    self.to_f64() as i128
+                };
+                let fits = via.fit(whole, Overflow::Throws).is_ok()
+                    || kind.fit(whole, Overflow::Throws).is_ok();
+                kind.fit(
+                    if fits || overflow == Overflow::Throws {
+                        whole
+                    } else {
+                        via.range().0
+                    },
+                    overflow,
+                )
             }
         }
     }
@@ -225,9 +266,9 @@ impl Number {
         let rounded = match self {
             _ if !kind.is_integer() => self,
             Self::Integer(..) => self,
-            Self::Decimal(value) => {
-                Self::Decimal(value.round_dp_with_strategy(0, RoundingStrategy::MidpointNearestEven))
-            }
+            Self::Decimal(value) => Self::Decimal(
+                value.round_dp_with_strategy(0, RoundingStrategy::MidpointNearestEven),
+            ),
             _ => Self::Double(self.to_f64().round_ties_even()),
         };
         rounded.cast(kind, Overflow::Throws)
@@ -241,7 +282,10 @@ impl Number {
             Kind::UInt32 if negative(self) || negative(other) => Kind::Int64,
             kind => kind,
         };
-        Ok((self.cast(kind, Overflow::Wraps)?, other.cast(kind, Overflow::Wraps)?))
+        Ok((
+            self.cast(kind, Overflow::Wraps)?,
+            other.cast(kind, Overflow::Wraps)?,
+        ))
     }
 
     /// `None` if either is not a number.
@@ -255,18 +299,34 @@ impl Number {
         }
     }
 
-    pub fn apply(self, operator: Operator, other: Self, overflow: Overflow) -> Result<Self, Failure> {
-        if let (Operator::ShiftLeft | Operator::ShiftRight, Self::Integer(kind, value), Self::Integer(_, count)) =
-            (operator, self, other)
+    pub fn apply(
+        self,
+        operator: Operator,
+        other: Self,
+        overflow: Overflow,
+    ) -> Result<Self, Failure> {
+        if let (
+            Operator::ShiftLeft | Operator::ShiftRight,
+            Self::Integer(kind, value),
+            Self::Integer(_, count),
+        ) = (operator, self, other)
         {
             let kind = kind.max(Kind::Int32);
             let count = count as u32 % kind.bits();
-            let shifted = if operator == Operator::ShiftLeft { value << count } else { value >> count };
+            let shifted = if operator == Operator::ShiftLeft {
+                value << count
+            } else {
+                value >> count
+            };
             return kind.fit(shifted, Overflow::Wraps);
         }
         match self.promote(other)? {
-            (Self::Integer(kind, left), Self::Integer(_, right)) => integers(kind, left, operator, right, overflow),
-            (Self::Decimal(left), Self::Decimal(right)) => decimals(left, operator, right).map(Self::Decimal),
+            (Self::Integer(kind, left), Self::Integer(_, right)) => {
+                integers(kind, left, operator, right, overflow)
+            }
+            (Self::Decimal(left), Self::Decimal(right)) => {
+                decimals(left, operator, right).map(Self::Decimal)
+            }
             (left, right) => {
                 let result = floats(left.to_f64(), operator, right.to_f64())?;
                 Self::Double(result).cast(left.kind(), overflow)
@@ -285,14 +345,27 @@ impl Number {
     }
 }
 
-fn integers(kind: Kind, left: i128, operator: Operator, right: i128, overflow: Overflow) -> Result<Number, Failure> {
+fn integers(
+    kind: Kind,
+    left: i128,
+    operator: Operator,
+    right: i128,
+    overflow: Overflow,
+) -> Result<Number, Failure> {
     let result = match operator {
         Operator::Add => left + right,
         Operator::Subtract => left - right,
         Operator::Multiply => left.wrapping_mul(right),
         Operator::Divide | Operator::Remainder => {
-            let quotient = kind.fit(left.checked_div(right).ok_or(Failure::DivideByZero)?, Overflow::Throws)?;
-            return Ok(if operator == Operator::Divide { quotient } else { Number::Integer(kind, left % right) });
+            let quotient = kind.fit(
+                left.checked_div(right).ok_or(Failure::DivideByZero)?,
+                Overflow::Throws,
+            )?;
+            return Ok(if operator == Operator::Divide {
+                quotient
+            } else {
+                Number::Integer(kind, left % right)
+            });
         }
         Operator::And => left & right,
         Operator::Or => left | right,
@@ -317,13 +390,16 @@ fn floats(left: f64, operator: Operator, right: f64) -> Result<f64, Failure> {
 fn decimals(left: Decimal, operator: Operator, right: Decimal) -> Result<Decimal, Failure> {
     let larger = left.scale().max(right.scale());
     let (result, scale) = match operator {
-        Operator::Divide | Operator::Remainder if right.is_zero() => return Err(Failure::DivideByZero),
+        Operator::Divide | Operator::Remainder if right.is_zero() => {
+            return Err(Failure::DivideByZero);
+        }
         Operator::Add => (left.checked_add(right), larger),
         Operator::Subtract => (left.checked_sub(right), larger),
         Operator::Multiply => (left.checked_mul(right), left.scale() + right.scale()),
-        Operator::Divide => {
-            (left.checked_div(right).map(|quotient| quotient.normalize()), left.scale().saturating_sub(right.scale()))
-        }
+        Operator::Divide => (
+            left.checked_div(right).map(|quotient| quotient.normalize()),
+            left.scale().saturating_sub(right.scale()),
+        ),
         Operator::Remainder if left.abs() < right.abs() => return Ok(left),
         Operator::Remainder => (left.checked_rem(right), larger),
         _ => return Err(Failure::Undefined),

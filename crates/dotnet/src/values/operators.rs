@@ -12,8 +12,17 @@ use crate::prelude::*;
 
 #[cold]
 fn undefined(symbol: &str, operands: &[&Value]) -> Error {
-    let types: Vec<_> = operands.iter().map(|operand| format!("`{}`", type_name(operand))).collect();
-    Error::new(Code::WrongType, format!("the operator `{symbol}` cannot be applied to {}", types.join(" and ")))
+    let types: Vec<_> = operands
+        .iter()
+        .map(|operand| format!("`{}`", type_name(operand)))
+        .collect();
+    Error::new(
+        Code::WrongType,
+        format!(
+            "the operator `{symbol}` cannot be applied to {}",
+            types.join(" and ")
+        ),
+    )
 }
 
 /// `+` on two `int`s and its like, which is nearly all arithmetic.
@@ -32,13 +41,19 @@ fn quick(left: &Value, operator: Operator, right: &Value) -> Option<i32> {
 }
 
 #[inline]
-pub fn binary(call: &mut Call, operands: &[Value], operator: Operator, overflow: Overflow) -> Result {
+pub fn binary(
+    call: &mut Call,
+    operands: &[Value],
+    operator: Operator,
+    overflow: Overflow,
+) -> Result {
     let (left, right) = (&operands[0], &operands[1]);
     if let Some(result) = quick(left, operator, right) {
         return ok(i64::from(result));
     }
     if operator == Operator::Add && (string(left).is_some() || string(right).is_some()) {
-        return crate::xml::linq::name_in(left, right).map_or_else(|| show::join(call, "", operands), Ok);
+        return crate::xml::linq::name_in(left, right)
+            .map_or_else(|| show::join(call, "", operands), Ok);
     }
     if let (Some(left), Some(right)) = (Number::of(left), Number::of(right)) {
         return ok(left.apply(operator, right, overflow)?);
@@ -49,34 +64,56 @@ pub fn binary(call: &mut Call, operands: &[Value], operator: Operator, overflow:
 fn other(left: &Value, operator: Operator, right: &Value) -> Result<Option<Value>> {
     let (moment, duration) = (Value::downcast::<Moment>, Value::downcast::<Duration>);
     let is_sum = matches!(operator, Operator::Add | Operator::Subtract);
-    let signed = |ticks: i64| if operator == Operator::Add { ticks } else { ticks.saturating_neg() };
-    Ok(Some(match (left.as_bool().ok(), operator, right.as_bool().ok()) {
-        (Some(false), Operator::And, _) | (_, Operator::And, Some(false)) => false.into(),
-        (Some(true), Operator::Or, _) | (_, Operator::Or, Some(true)) => true.into(),
-        (Some(both), Operator::And | Operator::Or, Some(_)) => both.into(),
-        (Some(left), Operator::Xor, Some(right)) => (left ^ right).into(),
-        _ if left.is_unit() || right.is_unit() => Value::UNIT,
-        _ if is_sum && let Some(span) = duration(right) => match (moment(left), duration(left)) {
-            (Some(start), _) => handle(start.plus(signed(span.0))?),
-            (_, Some(start)) => Duration::checked(start.0.checked_add(signed(span.0)))?,
-            _ => return Ok(None),
-        },
-        (_, Operator::Subtract, _) if let (Some(end), Some(start)) = (moment(left), moment(right)) => {
-            handle(Duration(end.instant() - start.instant()))
+    let signed = |ticks: i64| {
+        if operator == Operator::Add {
+            ticks
+        } else {
+            ticks.saturating_neg()
         }
-        _ => {
-            let constants = [left, right].map(Constant::of);
-            let number = |side: usize, value| constants[side].as_ref().map(|constant| constant.number()).or(Number::of(value));
-            let (Some(first), Some(left), Some(right)) = (constants.iter().flatten().next(), number(0, left), number(1, right)) else {
-                return Ok(None);
-            };
-            match left.apply(operator, right, Overflow::Wraps)? {
-                difference if operator == Operator::Subtract && constants[1].is_some() => difference.into_value(),
-                Number::Integer(_, value) => first.of.constant(value as i64),
+    };
+    Ok(Some(
+        match (left.as_bool().ok(), operator, right.as_bool().ok()) {
+            (Some(false), Operator::And, _) | (_, Operator::And, Some(false)) => false.into(),
+            (Some(true), Operator::Or, _) | (_, Operator::Or, Some(true)) => true.into(),
+            (Some(both), Operator::And | Operator::Or, Some(_)) => both.into(),
+            (Some(left), Operator::Xor, Some(right)) => (left ^ right).into(),
+            _ if left.is_unit() || right.is_unit() => Value::UNIT,
+            _ if is_sum && let Some(span) = duration(right) => match (moment(left), duration(left))
+            {
+                (Some(start), _) => handle(start.plus(signed(span.0))?),
+                (_, Some(start)) => Duration::checked(start.0.checked_add(signed(span.0)))?,
                 _ => return Ok(None),
+            },
+            (_, Operator::Subtract, _)
+                if let (Some(end), Some(start)) = (moment(left), moment(right)) =>
+            {
+                handle(Duration(end.instant() - start.instant()))
             }
-        }
-    }))
+            _ => {
+                let constants = [left, right].map(Constant::of);
+                let number = |side: usize, value| {
+                    constants[side]
+                        .as_ref()
+                        .map(|constant| constant.number())
+                        .or(Number::of(value))
+                };
+                let (Some(first), Some(left), Some(right)) = (
+                    constants.iter().flatten().next(),
+                    number(0, left),
+                    number(1, right),
+                ) else {
+                    return Ok(None);
+                };
+                match left.apply(operator, right, Overflow::Wraps)? {
+                    difference if operator == Operator::Subtract && constants[1].is_some() => {
+                        difference.into_value()
+                    }
+                    Number::Integer(_, value) => first.of.constant(value as i64),
+                    _ => return Ok(None),
+                }
+            }
+        },
+    ))
 }
 
 /// `<` and its kin: false if either side is null or not a number.
@@ -91,7 +128,9 @@ pub fn relation(operands: &[Value], symbol: &str, holds: fn(Ordering) -> bool) -
         _ if left.is_unit() || right.is_unit() => None,
         _ => {
             let size = |value: &Value| magnitude(value).or(value.as_int().ok().map(i128::from));
-            let (one, other) = size(left).zip(size(right)).ok_or_else(|| undefined(symbol, &[left, right]))?;
+            let (one, other) = size(left)
+                .zip(size(right))
+                .ok_or_else(|| undefined(symbol, &[left, right]))?;
             Some(one.cmp(&other))
         }
     };
@@ -100,7 +139,10 @@ pub fn relation(operands: &[Value], symbol: &str, holds: fn(Ordering) -> bool) -
 
 /// `==`.
 pub fn equal(call: &mut Call, left: &Value, right: &Value) -> Result<bool> {
-    if let (Ok(left), Ok(right)) = (left.as_immutable_string_ref(), right.as_immutable_string_ref()) {
+    if let (Ok(left), Ok(right)) = (
+        left.as_immutable_string_ref(),
+        right.as_immutable_string_ref(),
+    ) {
         return Ok(*left == *right);
     }
     if left.is_unit() || right.is_unit() {
@@ -118,7 +160,9 @@ pub fn equal(call: &mut Call, left: &Value, right: &Value) -> Result<bool> {
     // node's property is text here.
     for (one, other) in [(left, right), (right, left)] {
         let is_name = || crate::xml::linq::is_name(one) || Constant::of(one).is_some();
-        if let Some(text) = other.string() && is_name() {
+        if let Some(text) = other.string()
+            && is_name()
+        {
             return Ok(show::text(call, one)? == text);
         }
         if let (Ok(number), Some(constant)) = (other.as_int(), Constant::of(one)) {
@@ -130,7 +174,9 @@ pub fn equal(call: &mut Call, left: &Value, right: &Value) -> Result<bool> {
 
 /// `==` on two `object`s, where no two boxes are the same.
 pub fn same(call: &mut Call, left: &Value, right: &Value) -> Result<bool> {
-    let is_boxed = |value: &Value| value.is_bool() || Number::of(value).is_some() || magnitude(value).is_some();
+    let is_boxed = |value: &Value| {
+        value.is_bool() || Number::of(value).is_some() || magnitude(value).is_some()
+    };
     Ok(!is_boxed(left) && !is_boxed(right) && equal(call, left, right)?)
 }
 
@@ -143,12 +189,16 @@ pub fn negate(operand: &Value) -> Result {
 }
 
 pub fn not(operand: &Value) -> Result {
-    operand.as_bool().map_or_else(|_| lifted("!", operand), |truth| ok(!truth))
+    operand
+        .as_bool()
+        .map_or_else(|_| lifted("!", operand), |truth| ok(!truth))
 }
 
 pub fn complement(operand: &Value) -> Result {
     match (Number::of(operand), Constant::of(operand)) {
-        (Some(Number::Integer(kind, value)), _) => ok(kind.max(Kind::Int32).fit(!value, Overflow::Wraps)?),
+        (Some(Number::Integer(kind, value)), _) => {
+            ok(kind.max(Kind::Int32).fit(!value, Overflow::Wraps)?)
+        }
         (_, Some(constant)) => Ok(constant.of.constant(!constant.value)),
         _ => lifted("~", operand),
     }
@@ -164,5 +214,9 @@ pub fn step(call: &mut Call, operands: &[Value]) -> Result {
 }
 
 fn lifted(symbol: &str, operand: &Value) -> Result {
-    if operand.is_unit() { Ok(Value::UNIT) } else { Err(undefined(symbol, &[operand])) }
+    if operand.is_unit() {
+        Ok(Value::UNIT)
+    } else {
+        Err(undefined(symbol, &[operand]))
+    }
 }

@@ -28,7 +28,10 @@ impl StringRule {
     pub fn difference(self, left: &str, right: &str) -> i64 {
         match (self.is_ordinal(), self.ignores_case()) {
             (true, false) => collation::ordinal_difference(left, right),
-            (true, true) => collation::ordinal_difference(&collation::to_upper(left), &collation::to_upper(right)),
+            (true, true) => collation::ordinal_difference(
+                &collation::to_upper(left),
+                &collation::to_upper(right),
+            ),
             (false, ignore_case) => collation::compare(left, right, ignore_case) as i64,
         }
     }
@@ -54,7 +57,11 @@ pub enum Comparer {
 
 impl Object for Comparer {
     fn type_name(&self) -> &str {
-        if matches!(self, Self::Strings(_)) { "StringComparer" } else { "Comparer" }
+        if matches!(self, Self::Strings(_)) {
+            "StringComparer"
+        } else {
+            "Comparer"
+        }
     }
 }
 
@@ -67,8 +74,15 @@ pub enum Rank {
 impl Comparer {
     /// The comparer that a value is, if it is one. A delegate is not.
     pub fn of(value: &Value) -> Option<Self> {
-        let own = || ["Compare", "Equals"].iter().any(|name| super::record::method(value, name, 2).is_some());
-        value.downcast::<Self>().map(|comparer| Self::clone(&comparer)).or_else(|| own().then(|| Self::Script(value.clone())))
+        let own = || {
+            ["Compare", "Equals"]
+                .iter()
+                .any(|name| super::record::method(value, name, 2).is_some())
+        };
+        value
+            .downcast::<Self>()
+            .map(|comparer| Self::clone(&comparer))
+            .or_else(|| own().then(|| Self::Script(value.clone())))
     }
 
     /// The comparer among the arguments, or else the natural one.
@@ -77,7 +91,11 @@ impl Comparer {
     }
 
     pub fn rank(&self, value: Value) -> Rank {
-        let rule = if let Self::Strings(rule) = self { *rule } else { StringRule::CULTURE };
+        let rule = if let Self::Strings(rule) = self {
+            *rule
+        } else {
+            StringRule::CULTURE
+        };
         match string(&value) {
             Some(text) if !rule.is_ordinal() && !matches!(self, Self::Script(_)) => {
                 Rank::Collated(Box::new(SortKey::new(&text, rule.ignores_case())))
@@ -100,10 +118,13 @@ impl Comparer {
         match (self, string(left).zip(string(right))) {
             (Self::Script(comparer), _) => {
                 let pair = [left.clone(), right.clone()];
-                let result = call_method(call, comparer, "Compare", &pair)?.map_or_else(|| call.invoke(comparer, &pair), Ok)?;
+                let result = call_method(call, comparer, "Compare", &pair)?
+                    .map_or_else(|| call.invoke(comparer, &pair), Ok)?;
                 Ok(result.expect_int()?.cmp(&0))
             }
-            (Self::Strings(rule), Some((left, right))) => Ok(rule.difference(&left, &right).cmp(&0)),
+            (Self::Strings(rule), Some((left, right))) => {
+                Ok(rule.difference(&left, &right).cmp(&0))
+            }
             (_, Some((left, right))) => Ok(collation::compare(&left, &right, false)),
             (_, None) => natural(call, left, right),
         }
@@ -111,11 +132,15 @@ impl Comparer {
 
     pub fn equates(&self, call: &mut Call, left: &Value, right: &Value) -> Result<bool> {
         match self {
-            Self::Script(comparer) => match call_method(call, comparer, "Equals", &[left.clone(), right.clone()])? {
-                Some(verdict) => verdict.expect_bool(),
-                None => self.compare(call, left, right).map(Ordering::is_eq),
-            },
-            Self::Strings(rule) if let Some((left, right)) = string(left).zip(string(right)) => Ok(rule.equates(&left, &right)),
+            Self::Script(comparer) => {
+                match call_method(call, comparer, "Equals", &[left.clone(), right.clone()])? {
+                    Some(verdict) => verdict.expect_bool(),
+                    None => self.compare(call, left, right).map(Ordering::is_eq),
+                }
+            }
+            Self::Strings(rule) if let Some((left, right)) = string(left).zip(string(right)) => {
+                Ok(rule.equates(&left, &right))
+            }
             _ => equality::equals(call, left, right),
         }
     }
@@ -123,7 +148,9 @@ impl Comparer {
 
 fn natural(call: &mut Call, left: &Value, right: &Value) -> Result<Ordering> {
     if let (Some(left), Some(right)) = (Number::of(left), Number::of(right)) {
-        return Ok(left.compare(right).unwrap_or_else(|| right.to_f64().is_nan().cmp(&left.to_f64().is_nan())));
+        return Ok(left
+            .compare(right)
+            .unwrap_or_else(|| right.to_f64().is_nan().cmp(&left.to_f64().is_nan())));
     }
     if left.is_unit() || right.is_unit() {
         return Ok(right.is_unit().cmp(&left.is_unit()));
@@ -138,16 +165,22 @@ fn natural(call: &mut Call, left: &Value, right: &Value) -> Result<Ordering> {
         return Ok(result.expect_int()?.cmp(&0));
     }
     let parts = |value: &Value| {
-        let record = value.downcast::<Record>().filter(|record| record.class().is_none())?;
+        let record = value
+            .downcast::<Record>()
+            .filter(|record| record.class().is_none())?;
         let fields = record.fields.borrow().clone();
         record.type_name().ends_with("Tuple").then_some(fields)
     };
     let Some((lefts, rights)) = parts(left).zip(parts(right)) else {
         let types = format!("`{}` with `{}`", type_name(left), type_name(right));
-        return Err(exception::argument(format!("At least one object must implement IComparable: cannot compare {types}.")));
+        return Err(exception::argument(format!(
+            "At least one object must implement IComparable: cannot compare {types}."
+        )));
     };
     for (left, right) in lefts.iter().zip(&rights) {
-        let order = stacker::maybe_grow(64 << 10, 1 << 20, || Comparer::Natural.compare(call, left, right))?;
+        let order = stacker::maybe_grow(64 << 10, 1 << 20, || {
+            Comparer::Natural.compare(call, left, right)
+        })?;
         if order.is_ne() {
             return Ok(order);
         }

@@ -18,9 +18,16 @@ impl Class {
         let mut methods = FxHashMap::<_, Vec<_>>::default();
         for (key, closure) in closures {
             let (name, count) = key.split_once('/').unwrap_or((&key, ""));
-            methods.entry(name.into()).or_default().push((count.parse().ok(), closure));
+            methods
+                .entry(name.into())
+                .or_default()
+                .push((count.parse().ok(), closure));
         }
-        Self { name, ancestors, methods }
+        Self {
+            name,
+            ancestors,
+            methods,
+        }
     }
 }
 
@@ -43,22 +50,34 @@ pub struct Record {
     pub fields: RefCell<Vec<Value>>,
 }
 
-const ITEMS: &[&str] = &["Item1", "Item2", "Item3", "Item4", "Item5", "Item6", "Item7", "Item8", "Item9", "Item10", "Item11", "Item12"];
+const ITEMS: &[&str] = &[
+    "Item1", "Item2", "Item3", "Item4", "Item5", "Item6", "Item7", "Item8", "Item9", "Item10",
+    "Item11", "Item12",
+];
 
 impl Record {
     pub fn new(shape: Shape, fields: Vec<Value>) -> Self {
-        Self { shape, fields: fields.into() }
+        Self {
+            shape,
+            fields: fields.into(),
+        }
     }
 
     /// A library object. Fields that are given no value are null.
-    pub fn library(name: &'static str, names: &'static [&'static str], fields: impl Into<Vec<Value>>) -> Value {
+    pub fn library(
+        name: &'static str,
+        names: &'static [&'static str],
+        fields: impl Into<Vec<Value>>,
+    ) -> Value {
         let mut fields = fields.into();
         fields.resize(names.len(), Value::UNIT);
         handle(Self::new(Shape::Library(name, names), fields))
     }
 
     pub fn tuple(name: &'static str, items: Vec<Value>) -> Result {
-        let names = ITEMS.get(..items.len()).ok_or_else(|| unsupported("a tuple of more than 12 items"))?;
+        let names = ITEMS
+            .get(..items.len())
+            .ok_or_else(|| unsupported("a tuple of more than 12 items"))?;
         Ok(Self::library(name, names, items))
     }
 
@@ -67,7 +86,11 @@ impl Record {
     }
 
     pub fn class(&self) -> Option<&Class> {
-        if let Shape::Script(class, _) = &self.shape { Some(class) } else { None }
+        if let Shape::Script(class, _) = &self.shape {
+            Some(class)
+        } else {
+            None
+        }
     }
 
     /// Whether `Equals` compares its fields.
@@ -81,7 +104,9 @@ impl Record {
 
     fn slot(&self, name: &str) -> Option<usize> {
         match &self.shape {
-            Shape::Anonymous(names) | Shape::Script(_, names) => names.iter().position(|known| known == name),
+            Shape::Anonymous(names) | Shape::Script(_, names) => {
+                names.iter().position(|known| known == name)
+            }
             Shape::Library(_, names) => names.iter().position(|known| *known == name),
         }
     }
@@ -98,13 +123,23 @@ impl Record {
     /// Sets a field, and says whether there is one.
     pub fn put(&self, name: &str, value: Value) -> bool {
         let mut fields = self.fields.borrow_mut();
-        self.slot(name).and_then(|slot| fields.get_mut(slot)).map(|field| *field = value).is_some()
+        self.slot(name)
+            .and_then(|slot| fields.get_mut(slot))
+            .map(|field| *field = value)
+            .is_some()
     }
 }
 
 /// Calls a method or accessor that a script's class has, if `this` is of such a class.
-pub fn call_method(call: &mut Call, this: &Value, name: &str, arguments: &[Value]) -> Result<Option<Value>> {
-    let Some(method) = method(this, name, arguments.len()) else { return Ok(None) };
+pub fn call_method(
+    call: &mut Call,
+    this: &Value,
+    name: &str,
+    arguments: &[Value],
+) -> Result<Option<Value>> {
+    let Some(method) = method(this, name, arguments.len()) else {
+        return Ok(None);
+    };
     let arguments: Vec<_> = std::iter::once(this).chain(arguments).cloned().collect();
     call.invoke(&method, &arguments).map(Some)
 }
@@ -112,7 +147,10 @@ pub fn call_method(call: &mut Call, this: &Value, name: &str, arguments: &[Value
 pub fn method(this: &Value, name: &str, count: usize) -> Option<Value> {
     let record = this.downcast::<Record>()?;
     let overloads = record.class()?.methods.get(name)?;
-    overloads.iter().find(|(takes, _)| takes.is_none_or(|takes| takes == count)).map(|(_, closure)| closure.clone())
+    overloads
+        .iter()
+        .find(|(takes, _)| takes.is_none_or(|takes| takes == count))
+        .map(|(_, closure)| closure.clone())
 }
 
 impl Object for Record {
@@ -127,14 +165,18 @@ impl Object for Record {
     fn get(&self, call: &mut Call, name: &Name) -> Result<Option<Value>> {
         match (self.find(name.as_str()), self.class()) {
             // Rhai code reads a property too. A getter sees a copy, as this has no handle to give.
-            (None, Some(_)) if crate::dispatch::is_rhai(call) => call_method(call, &handle(self.clone()), &format!("get {name}"), &[]),
+            (None, Some(_)) if crate::dispatch::is_rhai(call) => {
+                call_method(call, &handle(self.clone()), &format!("get {name}"), &[])
+            }
             (field, _) => Ok(field),
         }
     }
 
     fn lend_text(&self, name: &Name, take: &mut dyn FnMut(&str)) -> bool {
         let fields = self.fields.borrow();
-        let text = self.slot(name.as_str()).and_then(|slot| fields.get(slot)?.as_immutable_string_ref().ok());
+        let text = self
+            .slot(name.as_str())
+            .and_then(|slot| fields.get(slot)?.as_immutable_string_ref().ok());
         text.map(|text| take(&text)).is_some()
     }
 
@@ -144,7 +186,9 @@ impl Object for Record {
 
     fn member_names(&self) -> Vec<String> {
         match &self.shape {
-            Shape::Anonymous(names) | Shape::Script(_, names) => names.iter().map(Text::to_string).collect(),
+            Shape::Anonymous(names) | Shape::Script(_, names) => {
+                names.iter().map(Text::to_string).collect()
+            }
             Shape::Library(_, names) => names.iter().map(|&name| name.into()).collect(),
         }
     }

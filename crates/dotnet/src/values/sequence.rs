@@ -38,13 +38,21 @@ const TALL: usize = 32;
 
 /// A sequence over `sources`, which are only looked at for how deeply they are stacked.
 pub fn deferred(sources: &[&Value], start: impl Fn(&mut Call) -> Result<Walk> + 'static) -> Result {
-    let depths = sources.iter().filter_map(|source| source.downcast::<Deferred>()).map(|source| source.depth + 1);
+    let depths = sources
+        .iter()
+        .filter_map(|source| source.downcast::<Deferred>())
+        .map(|source| source.depth + 1);
     let depth = depths.max().unwrap_or(0);
     if depth > limits::QUERY_DEPTH {
         let fault = limits::exceeded("LINQ operators on top of one another", limits::QUERY_DEPTH);
-        return Err(fault.hint("call `ToList()` in the loop that adds them").into());
+        return Err(fault
+            .hint("call `ToList()` in the loop that adds them")
+            .into());
     }
-    Ok(handle(Deferred { start: Box::new(start), depth }))
+    Ok(handle(Deferred {
+        start: Box::new(start),
+        depth,
+    }))
 }
 
 impl Object for Deferred {
@@ -72,7 +80,8 @@ pub fn is_collection(value: &Value) -> bool {
 
 /// The characters of a string, as .NET counts them.
 pub fn characters(text: &str) -> impl Iterator<Item = Value> {
-    text.encode_utf16().map(|unit| Number::Integer(Kind::Char, unit.into()).into_value())
+    text.encode_utf16()
+        .map(|unit| Number::Integer(Kind::Char, unit.into()).into_value())
 }
 
 /// What `foreach` walks in place of a value, which for most is the value itself.
@@ -85,9 +94,15 @@ pub fn walkable(call: &mut Call, value: &Value) -> Result {
     }
     match table_of(value) {
         _ if value.is_unit() => Err(exception::null_reference("the sequence")),
-        table if table.is_a("IDictionary") => crate::collections::dictionary::Dictionary::of(call, value).map(|pairs| Value::from_object(pairs)),
+        table if table.is_a("IDictionary") => {
+            crate::collections::dictionary::Dictionary::of(call, value)
+                .map(|pairs| Value::from_object(pairs))
+        }
         _ if value.is_variant() || value.is_array() => Ok(value.clone()),
-        _ => Err(Error::new(Code::WrongType, format!("`{}` is not a sequence", type_name(value)))),
+        _ => Err(Error::new(
+            Code::WrongType,
+            format!("`{}` is not a sequence", type_name(value)),
+        )),
     }
 }
 

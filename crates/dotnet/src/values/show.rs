@@ -28,7 +28,9 @@ pub fn repeat(character: char, count: usize) -> Result<String> {
 /// What `ToString()` gives, and the empty string for null.
 #[inline]
 pub fn text(call: &mut Call, value: &Value) -> Result<Text> {
-    value.string().map_or_else(|| formatted(call, value, ""), Ok)
+    value
+        .string()
+        .map_or_else(|| formatted(call, value, ""), Ok)
 }
 
 pub fn formatted(call: &mut Call, value: &Value, format: &str) -> Result<Text> {
@@ -37,11 +39,19 @@ pub fn formatted(call: &mut Call, value: &Value, format: &str) -> Result<Text> {
     Ok(text.into())
 }
 
-fn write(call: &mut Call, out: &mut String, value: &Value, format: &str, depth: usize) -> Result<()> {
+fn write(
+    call: &mut Call,
+    out: &mut String,
+    value: &Value,
+    format: &str,
+    depth: usize,
+) -> Result<()> {
     let malformed = || exception::malformed("Format specifier was invalid.", format);
     if let Ok(text) = value.as_immutable_string_ref() {
         out.push_str(&text);
-    } else if format.is_empty() && let Ok(integer) = value.as_int() {
+    } else if format.is_empty()
+        && let Ok(integer) = value.as_int()
+    {
         out.push_str(itoa::Buffer::new().format(integer));
     } else if let Ok(truth) = value.as_bool() {
         out.push_str(if truth { "True" } else { "False" });
@@ -68,7 +78,11 @@ fn write(call: &mut Call, out: &mut String, value: &Value, format: &str, depth: 
             _ => return Err(malformed()),
         }
     } else {
-        out.push_str(&value.to_text().unwrap_or_else(|_| TypeOf::of_value(value).full_name().into()));
+        out.push_str(
+            &value
+                .to_text()
+                .unwrap_or_else(|_| TypeOf::of_value(value).full_name().into()),
+        );
     }
     Ok(())
 }
@@ -77,13 +91,21 @@ fn write_moment(call: &Call, out: &mut String, moment: Moment, format: &str) -> 
     let (moment, format) = match (format, moment.shows_offset) {
         ("", true) => (moment, "MM/dd/yyyy HH:mm:ss zzz"),
         ("u" | "r" | "R", true) | ("U", false) => (moment.to_universal(call), format),
-        _ if moment.zone == Zone::Unspecified && format.contains('z') => (moment.in_local_zone(call), format),
+        _ if moment.zone == Zone::Unspecified && format.contains('z') => {
+            (moment.in_local_zone(call), format)
+        }
         _ => (moment, format),
     };
     date_format::write(out, moment.ticks, moment.zone, format)
 }
 
-fn write_record(call: &mut Call, out: &mut String, value: &Value, record: &Record, depth: usize) -> Result<()> {
+fn write_record(
+    call: &mut Call,
+    out: &mut String,
+    value: &Value,
+    record: &Record,
+    depth: usize,
+) -> Result<()> {
     if depth > limits::VALUE_NESTING {
         return Err(limits::exceeded("values within one another", limits::VALUE_NESTING).into());
     }
@@ -109,11 +131,20 @@ fn write_record(call: &mut Call, out: &mut String, value: &Value, record: &Recor
         }
     };
     let fields = record.fields.borrow().clone();
-    out.push_str(if fields.is_empty() { open.trim_end() } else { open });
+    out.push_str(if fields.is_empty() {
+        open.trim_end()
+    } else {
+        open
+    });
     for (position, field) in fields.iter().enumerate() {
         out.push_str(if position > 0 { ", " } else { "" });
         if let Shape::Anonymous(names) = &record.shape {
-            out.extend(names.get(position).into_iter().flat_map(|name| [name, " = "]));
+            out.extend(
+                names
+                    .get(position)
+                    .into_iter()
+                    .flat_map(|name| [name, " = "]),
+            );
         }
         write(call, out, field, "", depth + 1)?;
         check_length(out.len())?;
@@ -145,15 +176,25 @@ impl Builder {
     }
 
     /// Adds a value in a format, padded on the left to `width`, or on the right if that is negative.
-    pub fn push_aligned(&mut self, call: &mut Call, value: &Value, width: i32, format: &str) -> Result<()> {
+    pub fn push_aligned(
+        &mut self,
+        call: &mut Call,
+        value: &Value,
+        width: i32,
+        format: &str,
+    ) -> Result<()> {
         if width == 0 && value.downcast::<Markup>().is_some() {
             return self.push_markup(value);
         }
         let start = self.tail.len();
         write(call, &mut self.tail, value, format, 0)?;
         if width != 0 {
-            let padding = (width.unsigned_abs() as usize).saturating_sub(utf16::length(&self.tail[start..]));
-            self.tail.insert_str(if width > 0 { start } else { self.tail.len() }, &repeat(' ', padding)?);
+            let padding =
+                (width.unsigned_abs() as usize).saturating_sub(utf16::length(&self.tail[start..]));
+            self.tail.insert_str(
+                if width > 0 { start } else { self.tail.len() },
+                &repeat(' ', padding)?,
+            );
         }
         check_length(self.tail.len())
     }
@@ -161,19 +202,34 @@ impl Builder {
     fn push_markup(&mut self, markup: &Value) -> Result<()> {
         self.counted = (0, 0);
         let tail = (!self.tail.is_empty()).then(|| std::mem::take(&mut self.tail).into());
-        self.markup = Some(handle(Markup::join(self.markup.iter().chain(&tail).chain([markup]))?));
+        self.markup = Some(handle(Markup::join(
+            self.markup.iter().chain(&tail).chain([markup]),
+        )?));
         Ok(())
     }
 
     /// Adds what `string.Format` makes of a format and its arguments.
-    pub fn push_composite(&mut self, call: &mut Call, format: &str, arguments: &[Value]) -> Result<()> {
+    pub fn push_composite(
+        &mut self,
+        call: &mut Call,
+        format: &str,
+        arguments: &[Value],
+    ) -> Result<()> {
         let mut rest = format;
         while !rest.is_empty() {
-            match next_piece(&mut rest).ok_or_else(|| exception::malformed("Input string was not in a correct format.", format))? {
+            match next_piece(&mut rest).ok_or_else(|| {
+                exception::malformed("Input string was not in a correct format.", format)
+            })? {
                 Piece::Text(text) => self.push_str(text)?,
-                Piece::Hole { index, alignment, format: item } => {
+                Piece::Hole {
+                    index,
+                    alignment,
+                    format: item,
+                } => {
                     let message = "Index (zero based) must be greater than or equal to zero and less than the size of the argument list.";
-                    let value = arguments.get(index).ok_or_else(|| exception::malformed(message, format))?;
+                    let value = arguments
+                        .get(index)
+                        .ok_or_else(|| exception::malformed(message, format))?;
                     self.push_aligned(call, value, alignment, &item)?;
                 }
             }
@@ -192,8 +248,16 @@ impl Builder {
 
     /// In UTF-16 units. Asking after each addition stays linear.
     pub fn length(&mut self) -> usize {
-        self.counted = (self.tail.len(), self.counted.1 + utf16::length(&self.tail[self.counted.0..]));
-        self.counted.1 + self.markup.as_ref().and_then(super::string).map_or(0, |markup| utf16::length(&markup))
+        self.counted = (
+            self.tail.len(),
+            self.counted.1 + utf16::length(&self.tail[self.counted.0..]),
+        );
+        self.counted.1
+            + self
+                .markup
+                .as_ref()
+                .and_then(super::string)
+                .map_or(0, |markup| utf16::length(&markup))
     }
 
     /// Cuts the text, or pads it with NUL.
@@ -238,7 +302,11 @@ pub fn composite(a: &mut Args) -> Result {
         crate::system::culture::check_format(a, &format)?;
     }
     match a.from(first + 1) {
-        [only] if let Some(list) = only.downcast::<List>().filter(|list| list.is_object_array()) => {
+        [only]
+            if let Some(list) = only
+                .downcast::<List>()
+                .filter(|list| list.is_object_array()) =>
+        {
             result.push_composite(a.call, &format, &list.to_vec())?;
         }
         values => result.push_composite(a.call, &format, values)?,

@@ -69,6 +69,8 @@ pub fn order_of(call: &mut Call, keys: &[Value], comparer: &Comparer) -> Result<
     let ranks: Vec<_> = keys.iter().map(|key| comparer.rank(key.clone())).collect();
     let mut positions: Vec<_> = (0..keys.len()).collect();
     let depth = 2 * (usize::BITS - keys.len().leading_zeros());
-    introspective(&mut positions, depth, &mut |left, right| comparer.compare_ranks(call, &ranks[left], &ranks[right]))?;
+    introspective(&mut positions, depth, &mut |left, right| {
+        comparer.compare_ranks(call, &ranks[left], &ranks[right])
+    })?;
     Ok(positions)
 }

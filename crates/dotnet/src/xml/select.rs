@@ -50,7 +50,9 @@ impl Found {
     pub fn nodes(self) -> Result<Vec<Rc<Node>>> {
         match self {
             Self::Nodes(nodes) => Ok(nodes),
-            _ => Err(Refusal::Invalid("Expression must evaluate to a node-set.".into())),
+            _ => Err(Refusal::Invalid(
+                "Expression must evaluate to a node-set.".into(),
+            )),
         }
     }
 
@@ -79,12 +81,17 @@ impl Context<'_> {
             Term::Number(number) => Found::Number(*number),
             Term::Text(text) => Found::Text(text.clone()),
             Term::Function(name, arguments) => {
-                let arguments: Vec<_> = arguments.iter().map(|term| self.evaluate(term)).collect::<Result<_>>()?;
+                let arguments: Vec<_> = arguments
+                    .iter()
+                    .map(|term| self.evaluate(term))
+                    .collect::<Result<_>>()?;
                 self.function(name, &arguments)?
             }
             Term::Chain(first, rest) => rest
                 .iter()
-                .try_fold(self.evaluate(first)?, |left, (operator, right)| combine(left, operator, self.evaluate(right)?))?,
+                .try_fold(self.evaluate(first)?, |left, (operator, right)| {
+                    combine(left, operator, self.evaluate(right)?)
+                })?,
             Term::Path(start, steps) => {
                 let mut nodes = match start {
                     Start::Root => vec![self.node.root()],
@@ -95,7 +102,10 @@ impl Context<'_> {
                     },
                 };
                 for step in steps {
-                    let found: Vec<_> = nodes.iter().map(|node| self.step(node, step)).collect::<Result<_>>()?;
+                    let found: Vec<_> = nodes
+                        .iter()
+                        .map(|node| self.step(node, step))
+                        .collect::<Result<_>>()?;
                     nodes = in_document_order(found.concat());
                 }
                 Found::Nodes(nodes)
@@ -107,7 +117,14 @@ impl Context<'_> {
         for predicate in predicates {
             let count = nodes.len();
             for (position, node) in (1..).zip(std::mem::take(&mut nodes)) {
-                let kept = match (Context { node: &node, position, count, ..*self }).evaluate(predicate)? {
+                let kept = match (Context {
+                    node: &node,
+                    position,
+                    count,
+                    ..*self
+                })
+                .evaluate(predicate)?
+                {
                     Found::Number(wanted) => wanted == position as f64,
                     found => found.truth(),
                 };
@@ -118,7 +135,8 @@ impl Context<'_> {
     }
 
     fn step(&self, node: &Rc<Node>, step: &Step) -> Result<Vec<Rc<Node>>> {
-        let siblings = |by| std::iter::successors(node.sibling(by), move |next| next.sibling(by)).collect();
+        let siblings =
+            |by| std::iter::successors(node.sibling(by), move |next| next.sibling(by)).collect();
         let mut nodes: Vec<_> = match step.axis.as_str() {
             "child" => node.child_list(),
             "attribute" => node.attributes.borrow().clone(),
@@ -133,13 +151,23 @@ impl Context<'_> {
             axis => return Err(Refusal::Unsupported(format!("the XPath axis `{axis}`"))),
         };
         let (namespace, local) = match step.test.split_once(':') {
-            Some((prefix, local)) => match self.namespaces.iter().rfind(|(known, _)| known == prefix) {
-                Some((_, namespace)) => (namespace.as_str(), local),
-                None => return Err(Refusal::Invalid(format!("Namespace prefix '{prefix}' is not defined."))),
-            },
+            Some((prefix, local)) => {
+                match self.namespaces.iter().rfind(|(known, _)| known == prefix) {
+                    Some((_, namespace)) => (namespace.as_str(), local),
+                    None => {
+                        return Err(Refusal::Invalid(format!(
+                            "Namespace prefix '{prefix}' is not defined."
+                        )));
+                    }
+                }
+            }
             None => ("", step.test.as_str()),
         };
-        let principal = if step.axis == "attribute" { Kind::Attribute } else { Kind::Element };
+        let principal = if step.axis == "attribute" {
+            Kind::Attribute
+        } else {
+            Kind::Element
+        };
         nodes.retain(|node| {
             let name = node.name.borrow();
             match step.test.as_str() {
@@ -149,7 +177,11 @@ impl Context<'_> {
                 "comment()" => node.kind == Kind::Comment,
                 "processing-instruction()" => node.kind == Kind::Instruction,
                 "*" => node.kind == principal,
-                _ => node.kind == principal && name.namespace == namespace && (local == "*" || name.local == local),
+                _ => {
+                    node.kind == principal
+                        && name.namespace == namespace
+                        && (local == "*" || name.local == local)
+                }
             }
         });
         self.filter(nodes, &step.predicates)
@@ -158,8 +190,20 @@ impl Context<'_> {
     fn function(&self, name: &str, arguments: &[Found]) -> Result<Found> {
         let here = Found::Nodes(vec![self.node.clone()]);
         let first = arguments.first().unwrap_or(&here);
-        let first_name = || Ok(first.clone().nodes()?.first().map(|node| node.name.borrow().clone()).unwrap_or_default());
-        let parts = |mark: &Found| first.text().split_once(&mark.text()).map(|(before, after)| (before.into(), after.into()));
+        let first_name = || {
+            Ok(first
+                .clone()
+                .nodes()?
+                .first()
+                .map(|node| node.name.borrow().clone())
+                .unwrap_or_default())
+        };
+        let parts = |mark: &Found| {
+            first
+                .text()
+                .split_once(&mark.text())
+                .map(|(before, after)| (before.into(), after.into()))
+        };
         Ok(match (name, arguments) {
             ("position", []) => Found::Number(self.position as f64),
             ("last", []) => Found::Number(self.count as f64),
@@ -171,7 +215,13 @@ impl Context<'_> {
             ("number", [] | [_]) => Found::Number(first.number()),
             ("string", [] | [_]) => Found::Text(first.text()),
             ("string-length", [] | [_]) => Found::Number(first.text().chars().count() as f64),
-            ("normalize-space", [] | [_]) => Found::Text(first.text().split_ascii_whitespace().collect::<Vec<_>>().join(" ")),
+            ("normalize-space", [] | [_]) => Found::Text(
+                first
+                    .text()
+                    .split_ascii_whitespace()
+                    .collect::<Vec<_>>()
+                    .join(" "),
+            ),
             ("name", [] | [_]) => Found::Text(first_name()?.to_qualified()),
             ("local-name", [] | [_]) => Found::Text(first_name()?.local),
             ("namespace-uri", [] | [_]) => Found::Text(first_name()?.namespace),
@@ -182,23 +232,47 @@ impl Context<'_> {
             ("substring-after", [_, mark]) => Found::Text(parts(mark).unwrap_or_default().1),
             ("substring", [_, start, length @ ..]) => {
                 let start = start.number().round();
-                let range = start..length.first().map_or(f64::INFINITY, |length| start + length.number().round());
-                Found::Text((1..).zip(first.text().chars()).filter(|&(at, _)| range.contains(&f64::from(at))).map(|(_, c)| c).collect())
+                let range = start
+                    ..length
+                        .first()
+                        .map_or(f64::INFINITY, |length| start + length.number().round());
+                Found::Text(
+                    (1..)
+                        .zip(first.text().chars())
+                        .filter(|&(at, _)| range.contains(&f64::from(at)))
+                        .map(|(_, c)| c)
+                        .collect(),
+                )
             }
             ("translate", [_, from, to]) => {
                 let (from, to) = (from.text(), to.text());
-                let map = |old| from.chars().position(|known| known == old).map_or(Some(old), |at| to.chars().nth(at));
+                let map = |old| {
+                    from.chars()
+                        .position(|known| known == old)
+                        .map_or(Some(old), |at| to.chars().nth(at))
+                };
                 Found::Text(first.text().chars().filter_map(map).collect())
             }
-            _ => return Err(Refusal::Unsupported(format!("the XPath function `{name}` with {} arguments", arguments.len()))),
+            _ => {
+                return Err(Refusal::Unsupported(format!(
+                    "the XPath function `{name}` with {} arguments",
+                    arguments.len()
+                )));
+            }
         })
     }
 }
 
 fn in_document_order(mut nodes: Vec<Rc<Node>>) -> Vec<Rc<Node>> {
     nodes.sort_by_cached_key(|node| {
-        let places = node.lineage().filter_map(|node| Some((node.kind != Kind::Attribute, node.place()?.1)));
-        places.collect::<Vec<_>>().into_iter().rev().collect::<Vec<_>>()
+        let places = node
+            .lineage()
+            .filter_map(|node| Some((node.kind != Kind::Attribute, node.place()?.1)));
+        places
+            .collect::<Vec<_>>()
+            .into_iter()
+            .rev()
+            .collect::<Vec<_>>()
     });
     nodes.dedup_by(|left, right| Rc::ptr_eq(left, right));
     nodes
@@ -216,7 +290,11 @@ fn combine(left: Found, operator: &str, right: Found) -> Result<Found> {
         "mod" => Found::Number(left.number() % right.number()),
         _ => {
             let (lefts, rights) = (left.candidates(&right), right.candidates(&left));
-            Found::Truth(lefts.iter().any(|left| rights.iter().any(|right| holds(left, operator, right))))
+            Found::Truth(
+                lefts
+                    .iter()
+                    .any(|left| rights.iter().any(|right| holds(left, operator, right))),
+            )
         }
     })
 }

@@ -31,21 +31,40 @@ impl Name {
     /// From `prefix:local`.
     pub fn qualified(name: &str, namespace: &str) -> Self {
         let (prefix, local) = name.split_once(':').unwrap_or(("", name));
-        Self { prefix: prefix.into(), local: local.into(), namespace: namespace.into() }
+        Self {
+            prefix: prefix.into(),
+            local: local.into(),
+            namespace: namespace.into(),
+        }
     }
 
     /// From `{namespace}local`.
     pub fn expanded(name: &str) -> Self {
-        let (namespace, local) = name.strip_prefix('{').and_then(|rest| rest.rsplit_once('}')).unwrap_or(("", name));
-        Self { prefix: String::new(), local: local.into(), namespace: namespace.into() }
+        let (namespace, local) = name
+            .strip_prefix('{')
+            .and_then(|rest| rest.rsplit_once('}'))
+            .unwrap_or(("", name));
+        Self {
+            prefix: String::new(),
+            local: local.into(),
+            namespace: namespace.into(),
+        }
     }
 
     pub fn to_qualified(&self) -> String {
-        if self.prefix.is_empty() { self.local.clone() } else { format!("{}:{}", self.prefix, self.local) }
+        if self.prefix.is_empty() {
+            self.local.clone()
+        } else {
+            format!("{}:{}", self.prefix, self.local)
+        }
     }
 
     pub fn to_expanded(&self) -> String {
-        if self.namespace.is_empty() { self.local.clone() } else { format!("{{{}}}{}", self.namespace, self.local) }
+        if self.namespace.is_empty() {
+            self.local.clone()
+        } else {
+            format!("{{{}}}{}", self.namespace, self.local)
+        }
     }
 
     pub fn is(&self, other: &Name) -> bool {
@@ -53,8 +72,11 @@ impl Name {
     }
 
     pub fn is_valid(&self) -> bool {
-        let inner = |character: char| character.is_alphanumeric() || matches!(character, '_' | '-' | '.' | '·');
-        self.local.starts_with(|first: char| first.is_alphabetic() || first == '_')
+        let inner = |character: char| {
+            character.is_alphanumeric() || matches!(character, '_' | '-' | '.' | '·')
+        };
+        self.local
+            .starts_with(|first: char| first.is_alphabetic() || first == '_')
             && self.local.chars().chain(self.prefix.chars()).all(inner)
     }
 
@@ -141,15 +163,25 @@ impl Node {
     }
 
     fn list_for(&self, kind: Kind) -> &RefCell<Vec<Rc<Self>>> {
-        if kind == Kind::Attribute { &self.attributes } else { &self.children }
+        if kind == Kind::Attribute {
+            &self.attributes
+        } else {
+            &self.children
+        }
     }
 
     /// The parent, and the node's place among its children or attributes.
     pub fn place(self: &Rc<Self>) -> Option<(Rc<Self>, usize)> {
         let parent = self.parent()?;
         let siblings = parent.list_for(self.kind).borrow();
-        if !siblings.get(self.position.get()).is_some_and(|sibling| Rc::ptr_eq(sibling, self)) {
-            siblings.iter().enumerate().for_each(|(position, sibling)| sibling.position.set(position));
+        if !siblings
+            .get(self.position.get())
+            .is_some_and(|sibling| Rc::ptr_eq(sibling, self))
+        {
+            siblings
+                .iter()
+                .enumerate()
+                .for_each(|(position, sibling)| sibling.position.set(position));
         }
         drop(siblings);
         Some((parent, self.position.get()))
@@ -157,7 +189,11 @@ impl Node {
 
     pub fn sibling(self: &Rc<Self>, step: isize) -> Option<Rc<Self>> {
         let (parent, position) = self.place()?;
-        parent.list_for(self.kind).borrow().get(position.checked_add_signed(step)?).cloned()
+        parent
+            .list_for(self.kind)
+            .borrow()
+            .get(position.checked_add_signed(step)?)
+            .cloned()
     }
 
     pub fn detach(self: &Rc<Self>) {
@@ -175,7 +211,9 @@ impl Node {
             }
             above.height.set(above.height.get().max(height));
         }
-        let moves_down = child.place().is_some_and(|(parent, from)| Rc::ptr_eq(&parent, self) && from < position);
+        let moves_down = child
+            .place()
+            .is_some_and(|(parent, from)| Rc::ptr_eq(&parent, self) && from < position);
         child.detach();
         child.parent.replace(Rc::downgrade(self));
         let mut list = self.list_for(child.kind).borrow_mut();
@@ -191,25 +229,39 @@ impl Node {
 
     /// Removes the attributes, or else the children.
     pub fn clear(&self, kind: Kind) {
-        self.list_for(kind).take().iter().for_each(|child| drop(child.parent.take()));
+        self.list_for(kind)
+            .take()
+            .iter()
+            .for_each(|child| drop(child.parent.take()));
     }
 
     pub fn attribute(&self, test: impl Fn(&Name) -> bool) -> Option<Rc<Self>> {
-        self.attributes.borrow().iter().find(|attribute| test(&attribute.name.borrow())).cloned()
+        self.attributes
+            .borrow()
+            .iter()
+            .find(|attribute| test(&attribute.name.borrow()))
+            .cloned()
     }
 
     /// The namespace that a prefix stands for here.
     pub fn namespace_of(self: &Rc<Self>, prefix: &str) -> Option<String> {
-        let declared = self.lineage().find_map(|node| node.attribute(|name| name.declared_prefix() == Some(prefix)));
-        declared.map(|attribute| attribute.value()).or_else(|| (prefix == "xml").then(|| XML.into()))
+        let declared = self
+            .lineage()
+            .find_map(|node| node.attribute(|name| name.declared_prefix() == Some(prefix)));
+        declared
+            .map(|attribute| attribute.value())
+            .or_else(|| (prefix == "xml").then(|| XML.into()))
     }
 
     /// Its own text, or all the text inside it.
     pub fn value(&self) -> String {
         match self.kind {
-            Kind::Document | Kind::Element => {
-                self.descendants().iter().filter(|node| node.is_text()).map(|node| node.value()).collect()
-            }
+            Kind::Document | Kind::Element => self
+                .descendants()
+                .iter()
+                .filter(|node| node.is_text())
+                .map(|node| node.value())
+                .collect(),
             _ => self.text.borrow().clone(),
         }
     }
@@ -221,13 +273,22 @@ impl Node {
         }
         self.clear(Kind::Element);
         self.has_end_tag.set(true);
-        if text.is_empty() { Ok(()) } else { self.append(Self::nameless(Kind::Text, text)) }
+        if text.is_empty() {
+            Ok(())
+        } else {
+            self.append(Self::nameless(Kind::Text, text))
+        }
     }
 
     pub fn copy(&self, with_children: bool) -> Result<Rc<Self>, TooDeep> {
         let copy = Self::new(self.kind, self.name.borrow().clone(), &self.text.borrow());
         copy.has_end_tag.set(self.has_end_tag.get());
-        for part in self.attributes.borrow().iter().chain(self.children.borrow().iter().filter(|_| with_children)) {
+        for part in self
+            .attributes
+            .borrow()
+            .iter()
+            .chain(self.children.borrow().iter().filter(|_| with_children))
+        {
             copy.append(part.copy(true)?)?;
         }
         Ok(copy)

@@ -13,7 +13,9 @@ struct Writer {
 
 pub fn to_text<'a>(nodes: impl IntoIterator<Item = &'a Rc<Node>>, indented: bool) -> String {
     let mut writer = Writer::default();
-    nodes.into_iter().for_each(|node| writer.node(node, indented.then_some(0)));
+    nodes
+        .into_iter()
+        .for_each(|node| writer.node(node, indented.then_some(0)));
     writer.out
 }
 
@@ -33,7 +35,9 @@ impl Writer {
                 '>' => self.out.push_str("&gt;"),
                 '"' if in_attribute => self.out.push_str("&quot;"),
                 '\t' | '\n' | '\r' if !in_attribute => self.out.push(character),
-                ..' ' => self.out.push_str(&format!("&#x{:X};", u32::from(character))),
+                ..' ' => self
+                    .out
+                    .push_str(&format!("&#x{:X};", u32::from(character))),
                 _ => self.out.push(character),
             }
         }
@@ -52,54 +56,93 @@ impl Writer {
             self.new_line(depth);
         }
         match node.kind {
-            Kind::Document => node.children.borrow().iter().for_each(|child| self.node(child, depth)),
+            Kind::Document => node
+                .children
+                .borrow()
+                .iter()
+                .for_each(|child| self.node(child, depth)),
             Kind::Element => self.element(node, depth),
             Kind::Attribute => {
                 let name = self.spell(node, &name);
                 self.attribute(&name, &text);
             }
             Kind::Text => self.escaped(&text, false),
-            Kind::CData => self.out.extend(["<![CDATA[", &text.replace("]]>", "]]]]><![CDATA[>"), "]]>"]),
+            Kind::CData => {
+                self.out
+                    .extend(["<![CDATA[", &text.replace("]]>", "]]]]><![CDATA[>"), "]]>"])
+            }
             Kind::Comment => {
                 let end = if text.ends_with('-') { " -->" } else { "-->" };
-                self.out.extend(["<!--", &text.replace("--", "- -").replace("--", "- -"), end]);
+                self.out
+                    .extend(["<!--", &text.replace("--", "- -").replace("--", "- -"), end]);
             }
-            Kind::Instruction | Kind::Declaration => self.out.extend(["<?", &name.local, " ", &text, "?>"]),
+            Kind::Instruction | Kind::Declaration => {
+                self.out.extend(["<?", &name.local, " ", &text, "?>"])
+            }
         }
     }
 
     fn bound(&self, prefix: &str) -> &str {
-        let binding = self.scope.iter().rev().find(|(declared, _)| declared == prefix);
-        binding.map_or(if prefix == "xml" { XML } else { "" }, |(_, namespace)| namespace)
+        let binding = self
+            .scope
+            .iter()
+            .rev()
+            .find(|(declared, _)| declared == prefix);
+        binding.map_or(if prefix == "xml" { XML } else { "" }, |(_, namespace)| {
+            namespace
+        })
     }
 
     /// The name with a prefix for its namespace, which is added to the scope if it is not there.
     fn spell(&mut self, node: &Rc<Node>, name: &Name) -> String {
         let is_attribute = node.kind == Kind::Attribute;
         if let Some(prefix) = name.declared_prefix().filter(|_| is_attribute) {
-            return if prefix.is_empty() { "xmlns".into() } else { format!("xmlns:{prefix}") };
+            return if prefix.is_empty() {
+                "xmlns".into()
+            } else {
+                format!("xmlns:{prefix}")
+            };
         }
         if is_attribute && name.namespace.is_empty() {
             return name.to_qualified();
         }
-        let usable = |prefix: &&str| self.bound(prefix) == name.namespace && !(is_attribute && prefix.is_empty());
+        let usable = |prefix: &&str| {
+            self.bound(prefix) == name.namespace && !(is_attribute && prefix.is_empty())
+        };
         let declared = self.scope.iter().rev().map(|(prefix, _)| prefix.as_str());
         let others = declared.chain(["xml"]).filter(|_| name.prefix.is_empty());
-        let found = std::iter::once(name.prefix.as_str()).chain(others).find(usable).map(str::to_owned);
+        let found = std::iter::once(name.prefix.as_str())
+            .chain(others)
+            .find(usable)
+            .map(str::to_owned);
         let prefix = found.unwrap_or_else(|| {
             let made_up = is_attribute && name.prefix.is_empty();
-            let prefix = if made_up { format!("p{}", self.scope.len() + 1) } else { name.prefix.clone() };
+            let prefix = if made_up {
+                format!("p{}", self.scope.len() + 1)
+            } else {
+                name.prefix.clone()
+            };
             self.scope.push((prefix.clone(), name.namespace.clone()));
             prefix
         });
-        Name { prefix, ..name.clone() }.to_qualified()
+        Name {
+            prefix,
+            ..name.clone()
+        }
+        .to_qualified()
     }
 
     fn element(&mut self, element: &Rc<Node>, depth: Option<usize>) {
         let outer = self.scope.len();
         let (attributes, children) = (element.attributes.borrow(), element.children.borrow());
         for attribute in attributes.iter() {
-            self.scope.extend(attribute.name.borrow().declared_prefix().map(|prefix| (prefix.into(), attribute.value())));
+            self.scope.extend(
+                attribute
+                    .name
+                    .borrow()
+                    .declared_prefix()
+                    .map(|prefix| (prefix.into(), attribute.value())),
+            );
         }
         let declared = self.scope.len();
         let tag = self.spell(element, &element.name.borrow());
@@ -109,7 +152,10 @@ impl Writer {
             self.node(attribute, None);
         }
         for (prefix, namespace) in self.scope[declared..].to_vec().iter().rev() {
-            self.attribute(&format!(" xmlns{}{prefix}", if prefix.is_empty() { "" } else { ":" }), namespace);
+            self.attribute(
+                &format!(" xmlns{}{prefix}", if prefix.is_empty() { "" } else { ":" }),
+                namespace,
+            );
         }
         if children.is_empty() && !element.has_end_tag.get() {
             self.out.push_str(" />");

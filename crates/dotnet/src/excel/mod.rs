@@ -1,0 +1,5 @@
+//! EPPlus, for reading workbooks.
+
+use crate::table::Type;
+
+pub const TYPES: &[Type] = &[];
