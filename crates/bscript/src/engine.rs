@@ -89,7 +89,7 @@ impl EngineBuilder {
         Self { language, ..self }
     }
 
-    /// How long one render may compute, in place of [`limits::SCRIPT_TIME`](crate::limits::SCRIPT_TIME).
+    /// How long one render may compute, in place of [`SCRIPT_SECONDS`](crate::limits::SCRIPT_SECONDS).
     pub fn time_limit(mut self, limit: Duration) -> Self {
         self.settings.time_limit = limit;
         self

@@ -84,12 +84,12 @@ impl<'a> Call<'a> {
     /// Fails if the run is out of time or was cancelled. Call it in loops that a script sizes.
     #[inline]
     pub fn tick(&self) -> Result<()> {
-        self.session().tick()
+        self.session().budget.tick()
     }
 
     /// Runs `wait`, which waits for a server, without charging its time to the script.
     pub fn waiting<T>(&self, wait: impl FnOnce() -> T) -> T {
-        self.session().waiting(wait)
+        self.session().budget.waiting(wait)
     }
 }
 

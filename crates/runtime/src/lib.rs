@@ -4,6 +4,7 @@
 //! the code as Rhai. A [`Session`] renders them on one thread. Scripts handle [`Value`]s, among
 //! them shared [`Object`]s, and call the [`Function`]s of a [`Library`].
 
+mod budget;
 mod call;
 pub mod data;
 mod error;

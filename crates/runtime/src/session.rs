@@ -4,20 +4,18 @@ use std::any::{Any, TypeId};
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
 
 use bscript_metadata::Host;
-use bscript_source::{Code, Diagnostic, Fault, limits};
+use bscript_source::{Diagnostic, limits};
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 use uuid::Uuid;
 
+use crate::budget::Budget;
 use crate::rendering::{self, Callees};
-use crate::{Arguments, Error, Rendered, Result, Template, Templates};
-
-/// Steps of a script between two looks at the clock.
-const STEPS_PER_CHECK: u32 = 256;
+use crate::{Arguments, Rendered, Template, Templates};
 
 /// How a run behaves.
 #[derive(Clone, Debug)]
@@ -39,7 +37,7 @@ pub struct Settings {
 impl Default for Settings {
     fn default() -> Settings {
         Settings {
-            time_limit: limits::SCRIPT_TIME,
+            time_limit: Duration::from_secs(limits::SCRIPT_SECONDS as u64),
             cancel: Arc::default(),
             pinned_time: None,
             target: 2019,
@@ -56,8 +54,7 @@ pub struct Session {
     settings: Settings,
     shared: RefCell<FxHashMap<TypeId, Rc<dyn Any>>>,
     diagnostics: RefCell<IndexSet<Diagnostic>>,
-    started: Cell<Instant>,
-    steps: Cell<u32>,
+    pub(crate) budget: Budget,
     guids: Cell<u64>,
     pub(crate) call_depth: Cell<usize>,
     pub(crate) callees: RefCell<Callees>,
@@ -71,11 +68,10 @@ impl Session {
         Rc::new(Session {
             templates,
             host,
+            budget: Budget::new(&settings),
             settings,
             shared: RefCell::default(),
             diagnostics: RefCell::default(),
-            started: Cell::new(Instant::now()),
-            steps: Cell::new(0),
             guids: Cell::new(0),
             call_depth: Cell::new(0),
             callees: RefCell::default(),
@@ -89,7 +85,7 @@ impl Session {
         template: &Arc<Template>,
         arguments: Arguments,
     ) -> Option<Rendered> {
-        self.started.set(Instant::now());
+        self.budget.renew();
         let rendered = rendering::render_top(self, template, arguments);
         rendered
             .map_err(|error| {
@@ -165,40 +161,5 @@ impl Session {
 
     pub(crate) fn report(&self, diagnostic: Diagnostic) {
         self.diagnostics.borrow_mut().insert(diagnostic);
-    }
-
-    #[inline]
-    pub(crate) fn tick(&self) -> Result<()> {
-        let steps = self.steps.get().wrapping_add(1);
-        self.steps.set(steps);
-        if steps.is_multiple_of(STEPS_PER_CHECK) {
-            self.check_time()
-        } else {
-            Ok(())
-        }
-    }
-
-    #[cold]
-    pub(crate) fn check_time(&self) -> Result<()> {
-        if self.settings.cancel.load(Ordering::Relaxed) {
-            return Err(Error::new(Code::Cancelled, "the run was cancelled"));
-        }
-        if self.started.get().elapsed() > self.settings.time_limit {
-            let message = format!(
-                "the script ran for more than {:?}",
-                self.settings.time_limit
-            );
-            return Err(Fault::new(Code::Limit, message)
-                .hint("look for a loop that never ends, or raise `--time-limit`")
-                .into());
-        }
-        Ok(())
-    }
-
-    pub(crate) fn waiting<T>(&self, wait: impl FnOnce() -> T) -> T {
-        let before = Instant::now();
-        let result = wait();
-        self.started.set(self.started.get() + before.elapsed());
-        result
     }
 }

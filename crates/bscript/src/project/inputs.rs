@@ -6,14 +6,12 @@ use std::sync::Arc;
 
 use bscript_metadata::Files;
 use bscript_runtime::{Parsed, Templates};
+use bscript_source::limits::FOLDER_DEPTH;
 use bscript_source::{Code, Diagnostic, Fault, Severity, Span};
 use globset::{GlobBuilder, GlobSet};
 
 use super::survey::Survey;
 use crate::Config;
-
-/// Folders within folders. Only a link that leads back up goes deeper.
-const FOLDER_DEPTH: usize = 32;
 
 pub struct Input {
     pub file: Arc<Parsed>,

@@ -16,7 +16,7 @@ use bscript_metadata::Host;
 use bscript_model::Model;
 use bscript_runtime::nodes::World;
 use bscript_runtime::{Session, Settings, Template};
-use bscript_source::{Severity, Code, Diagnostic, Fault, Sources};
+use bscript_source::{Code, Diagnostic, Fault, Severity, Sources};
 use bscript_syntax::Language;
 
 use crate::{Config, Data, Engine, EngineBuilder};

@@ -125,7 +125,8 @@ fn a_fault_carries_the_whole_way_to_it() {
         places,
         [
             "parts/share.rhai:2:7",
-            "parts/leaf.biml:1:16", "parts/leaf.biml:2:5",
+            "parts/leaf.biml:1:16",
+            "parts/leaf.biml:2:5",
             "parts/call.biml:1:5",
             "main.biml:2:19"
         ]

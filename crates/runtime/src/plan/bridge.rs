@@ -216,6 +216,7 @@ fn enter(
     };
     rendering
         .session
+        .budget
         .tick()
         .and_then(|()| frame.value(&plan))
         .map_err(into_rhai)

@@ -87,7 +87,7 @@ pub(super) fn call_routine(
     arguments: impl Iterator<Item = Value>,
 ) -> Result {
     let (session, routine) = (call.session(), &unit.routines[index]);
-    session.tick()?;
+    session.budget.tick()?;
     let depth = session.call_depth.get();
     if depth >= limits::CALL_DEPTH {
         let fault: Fault = limits::exceeded("functions call one another", limits::CALL_DEPTH);

@@ -97,7 +97,11 @@ impl Frame<'_, '_, '_> {
     /// Runs a loop's body once, and gives the loop's result if it is to stop.
     #[inline]
     fn round(&mut self, body: &Plan, span: Span) -> Result<Option<Value>> {
-        self.rendering.session.tick().map_err(self.at(span))?;
+        self.rendering
+            .session
+            .budget
+            .tick()
+            .map_err(self.at(span))?;
         let Err(error) = self.effect(body) else {
             return Ok(None);
         };

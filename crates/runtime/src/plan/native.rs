@@ -204,7 +204,7 @@ pub fn check_size(call: &Call, value: &Value) -> Result<()> {
     match size {
         ..LARGE => Ok(()),
         _ if size > limit => Err(limits::exceeded(what, limit).into()),
-        _ => call.session().check_time(),
+        _ => call.session().budget.check(),
     }
 }
 
