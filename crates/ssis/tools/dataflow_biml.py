@@ -162,7 +162,9 @@ class Translation:
         if class_of(real) not in COMPONENTS:
             raise Inexpressible(f"a {class_of(real)}")
         tag, attributes, translate = COMPONENTS[class_of(real)]
-        element = add(self.flow, f"Transformations/{tag}", Name=real.get("name"), ValidateExternalMetadata=real.get("validateExternalMetadata"))
+        element = add(
+            self.flow, f"Transformations/{tag}", Name=real.get("name"), ValidateExternalMetadata=real.get("validateExternalMetadata")
+        )
         if real.get("localeId"):
             element.set("LocaleId", "Lcid" + real.attrib["localeId"])
         for pair in attributes.split():

@@ -172,7 +172,14 @@ def command(t: Translation, real: Element, element: Element) -> None:
     sources = {column.get("externalMetadataColumnId"): name for name, column in t.used(real)}
     for external in externals(real):
         if external.get("refId") in sources:
-            add(element, "Parameters/Parameter", None, SourceColumn=sources[external.get("refId")], TargetColumn=external.get("name"), **typed(external))
+            add(
+                element,
+                "Parameters/Parameter",
+                None,
+                SourceColumn=sources[external.get("refId")],
+                TargetColumn=external.get("name"),
+                **typed(external),
+            )
 
 
 def dimension(t: Translation, real: Element, element: Element) -> None:
@@ -186,7 +193,9 @@ def dimension(t: Translation, real: Element, element: Element) -> None:
 
 
 CODE_PAGE = "DefaultCodePage AlwaysUseDefaultCodePage"
-FAST_LOAD = "KeepIdentity=FastLoadKeepIdentity KeepNulls=FastLoadKeepNulls MaximumInsertCommitSize=FastLoadMaxInsertCommitSize FastLoadOptions"
+FAST_LOAD = (
+    "KeepIdentity=FastLoadKeepIdentity KeepNulls=FastLoadKeepNulls MaximumInsertCommitSize=FastLoadMaxInsertCommitSize FastLoadOptions"
+)
 ODBC = "BatchSize LobChunkSize DefaultCodePage"
 SCD = "UpdateChangingAttributeHistory FailOnFixedAttributeChange InferredMemberIndicator EnableInferredMember FailOnLookupFailure"
 
@@ -197,13 +206,21 @@ COMPONENTS: dict[str, tuple[str, str, Translator]] = {
     "SSISODBCSrc": ("OdbcSource", f"{ODBC} ExposeCharColumnsAsUnicode", source),
     "FlatFileSource": ("FlatFileSource", "RetainNulls FileNameColumnName", source),
     "OLEDBDestination": ("OleDbDestination", f"Timeout=CommandTimeout {CODE_PAGE} {FAST_LOAD}", destination),
-    "ADONETDestination": ("AdoNetDestination", "BatchSize Timeout=CommandTimeout UseFastLoadIfAvailable=UseBulkInsertWhenPossible", destination),
+    "ADONETDestination": (
+        "AdoNetDestination",
+        "BatchSize Timeout=CommandTimeout UseFastLoadIfAvailable=UseBulkInsertWhenPossible",
+        destination,
+    ),
     "SSISODBCDst": ("OdbcDestination", f"{ODBC} TransactionSize", destination),
     "FlatFileDestination": ("FlatFileDestination", "Overwrite EscapeQualifier", destination),
     "RecordsetDestination": ("RecordsetDestination", "VariableName", recordset),
     "DerivedColumn": ("DerivedColumns", "", derived),
     "DataConvert": ("DataConversion", "", conversion),
-    "Lookup": ("Lookup", "DefaultCodePage NoMatchCachePercentage CacheSize32=MaxMemoryUsage CacheSize64=MaxMemoryUsage64 TreatDuplicateKeysAsError", lookup),
+    "Lookup": (
+        "Lookup",
+        "DefaultCodePage NoMatchCachePercentage CacheSize32=MaxMemoryUsage CacheSize64=MaxMemoryUsage64 TreatDuplicateKeysAsError",
+        lookup,
+    ),
     "Cache": ("Cache", "TreatDuplicateKeysAsError", cache),
     "ConditionalSplit": ("ConditionalSplit", "", branches),
     "Multicast": ("Multicast", "", branches),

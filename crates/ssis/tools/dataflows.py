@@ -47,7 +47,7 @@ def facts(pipeline: Element) -> dict[str, tuple[str, Facts]]:
             if child.tag == "property":
                 walk(child, f"{role}/{child.get('name')}", place, found)
             else:
-                name = short.get(child.get("refId", "")) or child.get("cachedName") or child.get("name")
+                name = short.get(child.get("refId", "")) or child.get("cachedName") or child.get("name", "")
                 walk(child, f"{role}/{child.tag}", f"{place}/{name}", found)
         return found
 

@@ -91,14 +91,14 @@ pub fn write_attributes<'a>(
     );
 }
 
-/// The two attributes mean nothing unless `ForceExecutionValue` is set.
+/// The two attributes mean nothing unless `ForceExecutionValue` is set, and SSIS assumes a whole 0.
 fn forced_value(element: Element<'_>) -> Option<(&'static ValueType, &str)> {
     let (data_type, text) = (
         element.text("ForcedExecutionValueDataType"),
         element.text("ForcedExecutionValue"),
     );
     ValueType::named(data_type)
-        .filter(|_| element.flag("ForceExecutionValue"))
+        .filter(|_| element.flag("ForceExecutionValue") && (data_type, text) != ("Int32", "0"))
         .map(|data_type| (data_type, text))
 }
 
