@@ -50,5 +50,6 @@ pub fn library() -> &'static [(&'static str, &'static [Function])] {
 
 /// What else scripts can name, for editors: the members of nodes, and the types that C# has.
 pub mod api {
+    pub use bscript_dotnet::api as csharp;
     pub use bscript_runtime::nodes::{LIST_METHODS, Property, PropertyType, properties};
 }

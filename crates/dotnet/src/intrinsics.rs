@@ -8,7 +8,7 @@ use bscript_runtime::{Function, Name};
 use crate::dispatch;
 use crate::prelude::*;
 use crate::table::Access;
-use crate::values::cast::{adopt, cast, default_of};
+use crate::values::cast::{cast, default_of};
 use crate::values::enumeration::Enumeration;
 use crate::values::list::check_count;
 use crate::values::number::{Failure, Operator, Overflow};
@@ -83,7 +83,7 @@ pub static INTRINSICS: &[Function] = &[
         cast(call, &v[0], &TypeOf::argument(&v[1])?, Overflow::Throws)
     }),
     intrinsic(&["__adopt"], "a, type", |call, v| {
-        adopt(call, &v[0], &TypeOf::argument(&v[1])?)
+        crate::biml::adopt(call, &v[0], &TypeOf::argument(&v[1])?)
     }),
     intrinsic(&["__is"], "a, type", |_, v| {
         ok(!v[0].is_unit() && TypeOf::argument(&v[1])?.includes(&v[0]))

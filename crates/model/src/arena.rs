@@ -43,7 +43,8 @@ impl NodeId {
     /// The `Biml` element.
     pub const ROOT: Self = Self(0);
 
-    pub(crate) fn index(self) -> usize {
+    /// Its number, which no other node of the model has.
+    pub fn index(self) -> usize {
         self.0 as usize
     }
 }

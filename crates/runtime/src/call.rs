@@ -100,6 +100,16 @@ impl Call<'_> {
         self.rendering.write(self.unit, self.span, value)
     }
 
+    /// All that the template has printed so far.
+    pub fn written(&self) -> String {
+        self.rendering.output.borrow().text().to_owned()
+    }
+
+    /// Forgets what the template has printed.
+    pub fn clear_output(&mut self) {
+        self.rendering.output.borrow_mut().clear();
+    }
+
     /// The template's `output`: a shared [`Map`](crate::Map). Change it through `as_map_mut`.
     pub fn output(&self) -> Value {
         self.rendering.custom_output()

@@ -51,8 +51,7 @@
 //! | `__instance(class, ["a", "b"], [a, b])` | An object of that class with these fields |
 //! | `__copy(a)` | A new object with the same class and fields, for structs |
 //!
-//! Records and instances are runtime objects, so `a.Name` reads a field directly. The keys of a
-//! class are `"Name/2"` (a method and its number of arguments), `"get Name"` and `"set Name"`
+//! The keys of a class are `"Name/2"` (a method and its number of arguments), `"get Name"` and `"set Name"`
 //! (the indexer is `Item`); each closure takes the instance first. `__get`, `__set`, `__call` and
 //! `__index` try fields, then those keys, then what every object has. The library calls
 //! `ToString/0`, `Equals/1`, `GetHashCode/0`, `CompareTo/1`, `Compare/2`, `Equals/2` and
@@ -118,18 +117,6 @@ pub fn get(object: Node, name: &str, span: Span) -> Node {
 
 pub fn set(object: Node, name: &str, value: Node, span: Span) -> Node {
     Node::call("__set", [object, Node::text(name), value], span)
-}
-
-/// Reads a field of a record or instance, directly if Rhai can spell its name.
-pub fn field(object: Node, name: &Rc<str>, span: Span) -> Node {
-    let spellable = name.starts_with(|c: char| c.is_ascii_uppercase())
-        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
-        && &**name != "Fn";
-    if spellable {
-        Node::Field(object.into(), name.clone(), span)
-    } else {
-        get(object, name, span)
-    }
 }
 
 pub fn method(

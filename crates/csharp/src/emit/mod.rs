@@ -22,7 +22,6 @@ pub enum Node {
     Text(Rc<str>),
     Variable(Rc<str>),
     Call(Rc<str>, Vec<Node>, Span),
-    Field(Box<Node>, Rc<str>, Span),
     Operator(&'static str, Box<Node>, Box<Node>, Span),
     Not(Box<Node>, Span),
     Array(Vec<Node>),

@@ -71,11 +71,6 @@ impl Printer {
                 self.list(arguments, ", ");
                 self.0.push(")");
             }
-            Node::Field(object, name, span) => {
-                self.operand(object);
-                self.0.mark(*span);
-                self.push(&[".", name]);
-            }
             Node::Operator(sign, left, right, span) => {
                 self.0.mark(*span);
                 self.0.push("(");

@@ -58,7 +58,7 @@ impl Lowerer<'_> {
             (_, None, _) if !symbol.is_static => return self.needs_object(&symbol.name, span),
             (Storage::Field(field), object, _) => {
                 let object = object.unwrap_or_else(|| self.statics(symbol.owner, span));
-                intrinsic::field(object, field, span)
+                intrinsic::get(object, field, span)
             }
             (Storage::Function(getter), object, _) if !self.dispatches(found, receiver) => {
                 Node::call(getter, [self.shared()].into_iter().chain(object), span)
@@ -104,7 +104,7 @@ impl Lowerer<'_> {
             (Type::Record(fields), _) => {
                 let (_, ty) = fields.iter().find(|(field, _)| *field == name.text)?;
                 Some(Value::new(
-                    intrinsic::field(code(), &name.text, span),
+                    intrinsic::get(code(), &name.text, span),
                     ty.clone(),
                 ))
             }
@@ -186,7 +186,6 @@ impl Lowerer<'_> {
                 return Some(Place { value, write });
             }
             _ if value.ty == Type::Failed => return None,
-            Node::Field(object, name, at) => ("__get".into(), vec![*object, Node::Text(name)], at),
             Node::Call(reader, arguments, at) => (reader, arguments, at),
             _ => ("".into(), Vec::new(), span),
         };

@@ -68,6 +68,7 @@ impl Lowerer<'_> {
                 operands.first().map(|o| &o.form),
             ) {
                 methods.candidates = self.members(&first.ty, &methods.name.text);
+                methods.candidates.retain(|found| found.symbol.is_extension);
                 methods.receiver = Receiver::Object(first.clone());
                 operands.remove(0);
             } else if methods

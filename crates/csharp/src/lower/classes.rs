@@ -40,7 +40,7 @@ impl Lowerer<'_> {
 
     pub fn class_object(&mut self, class: ClassId, span: Span) -> Node {
         self.classes[class].is_used = true;
-        intrinsic::field(self.shared(), &class_field(class), span)
+        intrinsic::get(self.shared(), &class_field(class), span)
     }
 
     /// The fields that an object of a script's class has, with their types.

@@ -181,7 +181,7 @@ impl Lowerer<'_> {
                 && self.kind(&ty) == Some(ClassKind::Struct)
                 && self.descend(span)
             {
-                let inner = Value::new(intrinsic::field(copy.code.clone(), &name, span), ty);
+                let inner = Value::new(intrinsic::get(copy.code.clone(), &name, span), ty);
                 steps.push(intrinsic::set(
                     copy.code.clone(),
                     &name,

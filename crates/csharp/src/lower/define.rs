@@ -154,10 +154,10 @@ impl Lowerer<'_> {
             self.classes[class].span,
         );
         let work = |this: &mut Self| {
-            let (shared, flag) = (this.shared(), name.to_uppercase().into());
+            let (shared, flag) = (this.shared(), name.to_uppercase());
             let mut start = vec![intrinsic::set(
                 shared.clone(),
-                &name.to_uppercase(),
+                &flag,
                 Node::Boolean(true),
                 span,
             )];
@@ -170,7 +170,7 @@ impl Lowerer<'_> {
                     this.closure(Type::Void, span, |this| (Vec::new(), this.body(body)));
                 start.push(Node::call("__invoke", [constructor.code], span));
             }
-            let is_new = intrinsic::field(shared.clone(), &flag, span).negated(span);
+            let is_new = intrinsic::get(shared.clone(), &flag, span).negated(span);
             (vec![SHARED.into()], vec![is_new.guard(start, span), shared])
         };
         let ((parameters, body), _) =

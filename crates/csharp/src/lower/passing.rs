@@ -7,7 +7,7 @@ use super::operands::{Fit, Form, Operand};
 use super::symbols::{CONSTRUCTOR, INDEXER, Storage, Symbol};
 use super::types::Type;
 use super::{Lowerer, Value};
-use crate::emit::Node;
+use crate::emit::{Node, intrinsic};
 use crate::tree::Passing;
 
 /// What runs before and after a call, for its `out` and `ref` arguments.
@@ -245,16 +245,48 @@ impl Lowerer<'_> {
             }
             arguments.extend(given);
         }
-        let mut code = self.by_name(methods, span)(arguments);
         let ty = if is_certain {
             result(&fit)
         } else {
             Type::Dynamic
         };
-        if symbol.name.ends_with("OrDefault") || matches!(&*symbol.name, "Find" | "FindLast") {
-            code = self.or_default(code, &ty, span);
-        }
+        let code = self.with_static_types(methods, &symbol, arguments, &ty, span);
         Value::new(self.surround(code, around), ty)
+    }
+
+    /// A call of the library, with what only the static types tell. `ty` is its result's.
+    fn with_static_types(
+        &mut self,
+        methods: &Methods,
+        symbol: &Symbol,
+        mut arguments: Vec<Node>,
+        ty: &Type,
+        span: Span,
+    ) -> Node {
+        let mut methods = methods.clone();
+        match (&*symbol.name, &mut methods.receiver) {
+            ("DefaultIfEmpty", _) if arguments.is_empty() => {
+                let element = self.element(ty);
+                arguments.push(self.default_value(&element, span));
+            }
+            // A list has a method of this name too, which changes it.
+            ("Reverse", Receiver::Object(items)) if symbol.is_extension => {
+                items.code = intrinsic::method(items.code.clone(), "AsEnumerable", [], span);
+            }
+            _ => {}
+        }
+        let code = self.by_name(&methods, span)(arguments);
+        match &*symbol.name {
+            "Min" | "Max" | "Average" if symbol.is_extension && self.is_value_type(ty) => {
+                let message = "Sequence contains no elements";
+                let empty = intrinsic::raise("InvalidOperationException", message, span);
+                code.operator("??", empty, span)
+            }
+            name if name.ends_with("OrDefault") || matches!(name, "Find" | "FindLast") => {
+                self.or_default(code, ty, span)
+            }
+            _ => code,
+        }
     }
 
     /// Calls what no declaration describes. The library finds it, or says why not, as it runs.

@@ -233,7 +233,7 @@ impl Lowerer<'_> {
                     .contains(name);
                 match (self.local(&key), self.local("this")) {
                     (Some(argument), _) => argument.code,
-                    (None, Some(this)) if of_class => intrinsic::field(this.code, &key, span),
+                    (None, Some(this)) if of_class => intrinsic::get(this.code, &key, span),
                     _ => {
                         self.unsupported(
                             &format!("using `{name}` outside an object of its class"),

@@ -59,6 +59,17 @@ pub fn members(type_name: &str, name: &str) -> Option<&'static str> {
     members_of(type_name)?.get(name).map(String::as_str)
 }
 
+/// Whether the member is an extension method in .NET or Biml.
+pub fn is_extension(type_name: &str, name: &str) -> bool {
+    match type_name {
+        "IEnumerable" | "IOrderedEnumerable" => name != "GetEnumerator",
+        "String" => matches!(name, "MakeSsisSafe" | "XmlEscape" | "XmlUnescape"),
+        "DataRow" | "DataTable" => matches!(name, "Field" | "SetField" | "AsEnumerable"),
+        "VulcanCollection" => matches!(name, "GetBiml" | "EmitAllXml"),
+        _ => type_name.starts_with("Ast"),
+    }
+}
+
 /// Whether a value of any type has a member called `name`.
 pub fn has_member(name: &str) -> bool {
     static NAMES: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {

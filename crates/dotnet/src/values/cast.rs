@@ -72,20 +72,6 @@ pub fn cast(call: &mut Call, value: &Value, target: &TypeOf, overflow: Overflow)
     }
 }
 
-/// A property's value as its declared type. Text from `--set` is read as that type.
-pub fn adopt(call: &mut Call, value: &Value, target: &TypeOf) -> Result {
-    let name = target.name.as_str();
-    match value.string() {
-        _ if value.is_unit() => Ok(default_of(target)),
-        Some(text) if let Some(of) = target.enumeration() => of
-            .parse(&text, true)
-            .map(|number| of.constant(number))
-            .ok_or_else(|| exception::invalid_cast(value, name)),
-        Some(_) if target.is_value_type() => crate::system::change_type(call, value, name),
-        _ => cast(call, value, target, Overflow::Throws),
-    }
-}
-
 /// The conversions that library types define, and those from the values of Rhai templates.
 fn conversion(call: &mut Call, value: &Value, target: &TypeOf) -> Result<Option<Value>> {
     let name = target.name.as_str();

@@ -51,12 +51,16 @@ fn table_of_object(value: &Value, object: &dyn Object) -> &'static Known {
     if object.downcast_ref::<Constant>().is_some() {
         return known("Enum");
     }
+    // An element may share its name with a type, as `File` does.
+    if let Some(name) = classes::table_name(value) {
+        return known(name);
+    }
     registry::find(object.type_name()).unwrap_or_else(|| {
         known(match object.count() {
             Some(_) => "ReadOnlyCollection",
             None if object.downcast_ref::<Markup>().is_some() => "String",
             None if Constant::of(value).is_some() => "Enum",
-            None => classes::table_name(value).unwrap_or("Object"),
+            None => "Object",
         })
     })
 }

@@ -12,7 +12,7 @@ use crate::{Call, Function, Markup, Result, Value, ValueExt, handle};
 /// The functions that make and read nodes.
 pub static FUNCTIONS: &[Function] = &[
     Function::new(&["__root"], "", "The model so far.", |call, _| {
-        Ok(World::of(call).store.value(NodeId::ROOT))
+        Ok(root(call))
     }),
     Function::new(
         &["node"],
@@ -134,12 +134,14 @@ pub static FUNCTIONS: &[Function] = &[
     ),
 ];
 
-/// `new AstTableNode(parent)`; `None` if no node has that type. As in Biml, naming a parent does
-/// not add the node to it.
-pub fn construct(call: &mut Call, class_name: &str, _parent: &[Value]) -> Result<Option<Value>> {
-    Kind::from_type_name(class_name)
-        .map(|kind| Ok(handle(create(call, kind)?)))
-        .transpose()
+/// The model so far.
+pub fn root(call: &Call) -> Value {
+    World::of(call).store.value(NodeId::ROOT)
+}
+
+/// A new node, which belongs to nothing yet.
+pub fn new(call: &Call, kind: Kind) -> Result {
+    create(call, kind).map(handle)
 }
 
 fn create(call: &Call, kind: Kind) -> Result<NodeRef> {

@@ -14,9 +14,9 @@ mod sql;
 mod tags;
 mod world;
 
-pub use functions::{FUNCTIONS, construct};
+pub use functions::{FUNCTIONS, new, root};
 pub use import::{connection, import};
 pub use list_methods::LIST_METHODS;
-pub use node::{class_name, identity, is_a, origin};
+pub use node::{identity, is_list, kind, origin};
 pub use properties::{Property, PropertyType, properties};
 pub use world::{Read, World};

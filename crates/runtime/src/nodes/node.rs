@@ -19,20 +19,15 @@ pub(super) struct NodeRef {
     pub clone: Option<NodeId>,
 }
 
-/// The name of a node's type in C#, such as `AstTableNode`.
-pub fn class_name(value: &Value) -> Option<String> {
-    Some(value.downcast::<NodeRef>()?.kind().type_name())
+/// The kind of a value that is a node.
+#[inline]
+pub fn kind(value: &Value) -> Option<Kind> {
+    Some(value.downcast::<NodeRef>()?.kind())
 }
 
-/// Whether the value is a node of the type that C# knows by this name, or of one derived from it.
-pub fn is_a(value: &Value, class_name: &str) -> bool {
-    let name = class_name
-        .strip_prefix("Ast")
-        .and_then(|name| name.strip_suffix("Node"));
-    let node = value.downcast::<NodeRef>().zip(name);
-    node.is_some_and(|(node, name)| {
-        name.is_empty() || node.kind().lineage().iter().any(|kind| kind.name() == name)
-    })
+/// Whether the value is a list of nodes.
+pub fn is_list(value: &Value) -> bool {
+    value.downcast::<NodeList>().is_some()
 }
 
 /// What equal nodes have in common, for hashing.

@@ -67,6 +67,15 @@ impl Output {
         }
     }
 
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn clear(&mut self) {
+        let calls = self.mapper.take().map(|mapper| mapper.calls);
+        *self = Output::new(self.context == Context::PLAIN, 0, calls);
+    }
+
     pub fn finish(&mut self, output: Value) -> Rendered {
         let map = self
             .mapper

@@ -7,6 +7,7 @@ use std::ops::{Range, RangeInclusive};
 use std::rc::Rc;
 
 use bscript_source::{Code, Fault, limits};
+use bscript_syntax::Language;
 use rhai::{BinaryExpr, Expr, Position};
 
 use super::frame::{Frame, Values};
@@ -415,6 +416,14 @@ pub fn get(call: &mut Call, holder: &Value, name: &Name) -> Result {
 }
 
 fn get_built_in(call: &mut Call, holder: &Value, name: &Name) -> Result {
+    // Another language has members of its own, and its own words for a missing one.
+    if call.language() != Language::Rhai
+        && let Some(get) = call.library().function("__get")
+    {
+        let arguments = [holder.clone(), name.text().clone().into()];
+        let literal = Some(name);
+        return get.call(&mut Call { literal, ..*call }, &arguments);
+    }
     if let Ok(map) = holder.as_map_ref() {
         return entry(&map, name.as_str());
     }

@@ -51,7 +51,7 @@ pub fn build(
 pub struct Builder<'a> {
     pub template: &'a Template,
     pub library: &'a Library,
-    is_fast: bool,
+    pub is_fast: bool,
     /// The index of each routine, by name and number of parameters.
     pub routines: FxHashMap<(Text, usize), usize>,
     /// The variables in scope, for suggestions.

@@ -39,6 +39,15 @@ impl Builder<'_> {
             ("__argument", [Expr::IntegerConstant(index, _)], _) => {
                 return Plan::Argument(*index as usize);
             }
+            ("__get", [holder, Expr::StringConstant(member, _)], _) if self.is_fast => {
+                let mut path = self.path(holder.clone());
+                path.steps.push(Step {
+                    key: Key::Field(Name::new(member.clone())),
+                    is_optional: false,
+                    span: self.span(position),
+                });
+                return Plan::Path(path.into());
+            }
             ("curry", [Expr::DynamicConstant(pointer, _), ..], _) if pointer.is_fnptr() => {
                 let captures = self.expressions(args[1..].iter().cloned());
                 return self.closure(pointer, captures, position);

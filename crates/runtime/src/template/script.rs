@@ -103,6 +103,7 @@ impl Script {
 /// | `__argument(N)` | Gives property N: as passed, else its default, else `()`. Text from `--set` or a default is first converted to a declared number or boolean type. |
 ///
 /// If the printed value is a call of a library function `__show`, strings and markup bypass it.
+/// A call `__get(a, "Name")` is made only if `a` is no object or map that has that member itself.
 pub trait FrontEnd: Send + Sync {
     /// Lowers the script. `library` tells which functions exist.
     fn lower(&self, script: &Script, library: &Library) -> Result<Generated, Rejection>;

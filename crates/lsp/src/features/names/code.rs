@@ -1,6 +1,6 @@
 //! Variables, functions and members, in Rhai and in C#.
 
-use super::csharp;
+use bscript::api::csharp;
 use bscript::api::{LIST_METHODS, PropertyType, properties};
 use bscript::model::Kind;
 use bscript::syntax::Directive;

@@ -2,7 +2,6 @@
 //! one that is written there.
 
 mod code;
-mod csharp;
 mod directives;
 mod paths;
 mod references;

@@ -1,6 +1,6 @@
 //! A guess at the type of an expression, from its tokens. It only chooses what to offer after a dot.
 
-use super::csharp;
+use bscript::api::csharp;
 use bscript::api::{PropertyType, properties};
 use bscript::model::Kind;
 
