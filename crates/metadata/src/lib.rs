@@ -22,7 +22,7 @@ mod source;
 pub mod sql;
 mod value;
 
-pub use connection::{Connection, Provider, SqlServerClient, Target};
+pub use connection::{Connection, Provider, SqlServerClient, Target, connection_pairs};
 pub use files::{Entry, Files};
 pub use host::Host;
 pub use memory_files::MemoryFiles;

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 pub use provider::{Provider, SqlServerClient};
 use settings::Settings;
+pub use settings::connection_pairs;
 
 use crate::Result;
 

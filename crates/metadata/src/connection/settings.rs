@@ -107,25 +107,8 @@ impl Settings {
 
     fn from_pairs_as(text: &str, separator: char, is_odbc: bool) -> Result<Self> {
         let mut settings = Self::default();
-        let mut rest = text;
-        loop {
-            rest = rest.trim_start_matches(|c: char| c == separator || c.is_whitespace());
-            if rest.is_empty() {
-                break;
-            }
-            let number = settings.0.len() + 1;
-            let (keyword, after) = rest
-                .split_once('=')
-                .filter(|(keyword, _)| !keyword.contains(separator))
-                .ok_or_else(|| unreadable(&format!("its part {number} is not `keyword=value`")))?;
-            let (value, after) =
-                read_value(after.trim_start(), separator, is_odbc).ok_or_else(|| {
-                    unreadable(&format!(
-                        "the quotes of its part {number} do not enclose the whole value"
-                    ))
-                })?;
-            settings.add(keyword.trim(), &value);
-            rest = after;
+        for (keyword, value) in pairs(text, separator, is_odbc)? {
+            settings.add(&keyword, &value);
         }
         if settings.0.is_empty() {
             return Err(unreadable("it is empty"));
@@ -135,6 +118,35 @@ impl Settings {
             settings.0.reverse();
         }
         Ok(settings)
+    }
+}
+
+/// The keywords of `keyword=value;...` as they are spelt, and their values without quotes.
+pub fn connection_pairs(text: &str, is_odbc: bool) -> Result<Vec<(String, String)>> {
+    pairs(text, ';', is_odbc)
+}
+
+fn pairs(text: &str, separator: char, is_odbc: bool) -> Result<Vec<(String, String)>> {
+    let mut pairs = Vec::new();
+    let mut rest = text;
+    loop {
+        rest = rest.trim_start_matches(|c: char| c == separator || c.is_whitespace());
+        if rest.is_empty() {
+            return Ok(pairs);
+        }
+        let number = pairs.len() + 1;
+        let (keyword, after) = rest
+            .split_once('=')
+            .filter(|(keyword, _)| !keyword.contains(separator))
+            .ok_or_else(|| unreadable(&format!("its part {number} is not `keyword=value`")))?;
+        let (value, after) =
+            read_value(after.trim_start(), separator, is_odbc).ok_or_else(|| {
+                unreadable(&format!(
+                    "the quotes of its part {number} do not enclose the whole value"
+                ))
+            })?;
+        pairs.push((keyword.trim().to_owned(), value));
+        rest = after;
     }
 }
 

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use bscript_metadata::{Rows, Value as Cell};
+use bscript_metadata::{Columns, Rows, Value as Cell};
 
 use super::cell_value;
 use crate::{Array, Call, Function, Map, Name, Object, Result, Value, ValueExt, fresh_key, handle};
@@ -77,6 +77,11 @@ pub struct RowObject {
 }
 
 impl RowObject {
+    /// The header that it stands under.
+    pub fn columns(&self) -> &Columns {
+        self.shared.rows.columns()
+    }
+
     /// The cells.
     #[inline]
     pub fn cells(&self) -> &[Cell] {
