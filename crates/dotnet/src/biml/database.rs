@@ -80,15 +80,7 @@ fn data_table(a: &mut Args) -> Result {
         timeout: seconds.map(|seconds| Duration::from_secs(seconds as u64)),
         ..Query::new(a.text(1)?)
     };
-    let answer = a
-        .call
-        .waiting(|| a.call.host().query(&connection, &query))?;
-    let rows = bscript_runtime::data::RowsObject::value(answer.first());
-    super::adopt(
-        a.call,
-        &rows,
-        &crate::values::types::TypeOf::named("DataTable"),
-    )
+    crate::data::query_table(a.call, &connection, &query)
 }
 
 /// A nameless table with the columns of the query that is the argument at `position`.

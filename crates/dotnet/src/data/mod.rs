@@ -1,15 +1,42 @@
-//! `System.Data`: tables in memory, and connections to databases.
+//! ADO.NET: tables in memory, and the connections and commands that fill them.
 
-use crate::prelude::*;
+mod catalog;
+mod cells;
+mod column;
+mod command;
+mod connection;
+mod connection_string;
+mod filter;
+mod parameter;
+mod reader;
+mod row;
+mod select;
+mod set;
+mod table;
+mod view;
 
-pub const TYPES: &[&[Type]] = &[];
+pub use self::cells::value_of;
+pub use self::connection::query_table;
+pub use self::row::identity;
+pub use self::table::{conversion, copy_to_table};
+use crate::table::Type;
 
-/// What tells one row from another.
-pub fn identity(_value: &Value) -> Option<i128> {
-    None
-}
+const NAMESPACE: &str = "System.Data";
+const COMMON: &str = "System.Data.Common";
 
-/// The value as the type called `name`, where it comes from a Rhai template.
-pub fn conversion(_call: &mut Call, _value: &Value, _name: &str) -> Result<Option<Value>> {
-    Ok(None)
-}
+pub const TYPES: &[&[Type]] = &[
+    table::TYPES,
+    column::TYPES,
+    row::TYPES,
+    view::TYPES,
+    set::TYPES,
+    connection::TYPES,
+    command::TYPES,
+    parameter::TYPES,
+    reader::TYPES,
+    connection::SQL_SERVER,
+    connection::OLE_DB,
+    connection::ODBC,
+    catalog::TYPES,
+    connection_string::TYPES,
+];

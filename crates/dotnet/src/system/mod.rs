@@ -18,7 +18,7 @@ pub mod string_builder;
 mod string_search;
 
 pub use self::convert::change_type;
-pub use self::date::{OLE_EPOCH, parse_date};
+pub use self::date::parse_date;
 use crate::table::Type;
 
 pub const TYPES: &[&[Type]] = &[

@@ -1,5 +1,0 @@
-//! EPPlus, for reading workbooks.
-
-use crate::table::Type;
-
-pub const TYPES: &[Type] = &[];
