@@ -285,7 +285,7 @@ fn new_array(_: &mut Call, values: &[Value]) -> Result {
 /// An iterator method's sequence: `start` gives a closure, which fills a cell with each item.
 fn generator(_: &mut Call, values: &[Value]) -> Result {
     let start = values[0].clone();
-    sequence::deferred(&[], move |call| {
+    sequence::deferred(move |call| {
         let (resume, item) = (
             call.invoke(&start, &[])?,
             Rc::new(Variable(Value::UNIT.into())),

@@ -55,7 +55,7 @@ limits! {
     /// Lists and maps within one another, where a value is printed, compared or copied
     VALUE_NESTING = 200;
     /// LINQ operators on top of one another
-    QUERY_DEPTH = 2_000;
+    QUERY_DEPTH = 10_000;
     /// Seconds that one input's script may compute for, not counting waits for a database
     SCRIPT_SECONDS = 15;
     /// What the process's memory may grow by while one input's script runs

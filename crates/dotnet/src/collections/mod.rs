@@ -1,44 +1,16 @@
 //! Collections and LINQ.
 
+mod arrays;
+mod dictionaries;
 pub mod dictionary;
+mod interfaces;
+mod linq;
+mod lists;
+mod searching;
+mod sets;
 
-use crate::prelude::*;
+use crate::table::Type;
 
-pub const TYPES: &[&[Type]] = &[&[
-    Type::new(
-        "System.Collections.Generic",
-        "interface IEnumerable<T>",
-        &[],
-    ),
-    Type::new(
-        "System.Collections.Generic",
-        "interface ICollection<T> : IEnumerable<T>",
-        &[],
-    ),
-    Type::new(
-        "System.Collections.Generic",
-        "interface IList<T> : ICollection<T>",
-        &[],
-    ),
-    Type::new(
-        "System.Collections.Generic",
-        "interface IDictionary<K, V> : ICollection<KeyValuePair<K, V>>",
-        &[],
-    ),
-    Type::new(
-        "System.Collections.Generic",
-        "class Dictionary<K, V> : IDictionary<K, V>",
-        &[],
-    ),
-    Type::new(
-        "System.Collections.Generic",
-        "class List<T> : IList<T>",
-        &[],
-    ),
-    Type::new(
-        "System.Collections.ObjectModel",
-        "class ReadOnlyCollection<T> : IList<T>",
-        &[],
-    ),
-    Type::new("System", "class Array<T> : IList<T>", &[]),
-]];
+const GENERIC: &str = "System.Collections.Generic";
+
+pub const TYPES: &[&[Type]] = &[linq::TYPES, interfaces::TYPES, arrays::TYPES, lists::TYPES, dictionaries::TYPES, sets::TYPES];

@@ -63,6 +63,7 @@ pub fn members(type_name: &str, name: &str) -> Option<&'static str> {
 pub fn is_extension(type_name: &str, name: &str) -> bool {
     match type_name {
         "IEnumerable" | "IOrderedEnumerable" => name != "GetEnumerator",
+        "IReadOnlyDictionary" | "IDictionary" => matches!(name, "GetValueOrDefault" | "TryAdd"),
         "String" => matches!(name, "MakeSsisSafe" | "XmlEscape" | "XmlUnescape"),
         "DataRow" | "DataTable" => matches!(name, "Field" | "SetField" | "AsEnumerable"),
         "VulcanCollection" => matches!(name, "GetBiml" | "EmitAllXml"),

@@ -177,6 +177,9 @@ pub fn equals(call: &mut Call, left: &Value, right: &Value) -> Result<bool> {
     ) {
         return Ok(*left == *right);
     }
+    if let (Ok(left), Ok(right)) = (left.as_int(), right.as_int()) {
+        return Ok(left == right);
+    }
     if let Some(own) = method(left, "Equals", 1).filter(|_| !right.is_unit()) {
         return call
             .invoke(&own, &[left.clone(), right.clone()])?

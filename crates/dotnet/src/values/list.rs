@@ -4,7 +4,10 @@ use std::collections::VecDeque;
 
 use bscript_source::limits;
 
-use super::sequence::from_fn;
+use super::cast::default_of;
+use super::release::release;
+use super::sequence::{Walk, from_fn};
+use super::types::TypeOf;
 use crate::prelude::*;
 
 pub struct List {
@@ -62,9 +65,7 @@ impl List {
         handle(Self::new(name, items))
     }
 
-    pub fn of_element(self, element: Option<Text>) -> Self {
-        Self { element, ..self }
-    }
+    pub fn of_element(mut self, element: Option<Text>) -> Self { self.element = element; self }
 
     /// The type of its items: as declared, or else the one that all of them have.
     pub fn element(&self) -> Option<Text> {
@@ -79,13 +80,24 @@ impl List {
         })
     }
 
+    /// What a new item of an array holds.
+    pub fn blank(&self) -> Value {
+        self.element().map(|name| default_of(&TypeOf::named(name))).unwrap_or_default()
+    }
+
+    pub fn copy(&self) -> Self {
+        let mut copy = Self::new(self.name, self.to_vec()).of_element(self.element.clone());
+        copy.dimensions.clone_from(&self.dimensions);
+        copy
+    }
+
     /// Whether it can stand for a `params object[]`, which an `int[]` cannot.
     pub fn is_object_array(&self) -> bool {
         self.name == "Array"
             && !self
                 .element
                 .as_ref()
-                .is_some_and(|name| super::types::TypeOf::named(name).is_value_type())
+                .is_some_and(|name| TypeOf::named(name).is_value_type())
     }
 
     pub fn len(&self) -> usize {
@@ -113,6 +125,27 @@ impl List {
                 .get_mut(position)
                 .map(|item| *item = value.clone())
                 .is_some()
+        })
+    }
+
+    pub fn slice(&self, range: std::ops::Range<usize>) -> Result<Vec<Value>> {
+        let items = self.items.borrow();
+        (range.end <= items.len()).then(|| items.range(range).cloned().collect()).ok_or_else(too_short)
+    }
+
+    /// Writes over the items from `start` on.
+    pub fn overwrite(&self, start: usize, new: Vec<Value>) -> Result {
+        if start + new.len() > self.len() {
+            return Err(too_short());
+        }
+        self.change(|items| items.range_mut(start..).zip(new).for_each(|(item, new)| *item = new)).and_then(ok)
+    }
+
+    pub fn walk_from(self: Rc<Self>, mut next: usize) -> Walk {
+        let version = self.version.get();
+        from_fn(move |_| {
+            next += 1;
+            if self.version.get() == version { Ok(self.item(next - 1)) } else { Err(exception::modified()) }
         })
     }
 
@@ -146,15 +179,22 @@ impl Object for List {
             .map_or(Ok(false), |position| self.put(position as usize, value))
     }
 
-    fn cursor(self: Rc<Self>, _: &mut Call) -> Result<Option<Box<dyn Cursor>>> {
-        let (version, mut next) = (self.version.get(), 0);
-        Ok(Some(from_fn(move |_| {
-            next += 1;
-            if self.version.get() == version {
-                Ok(self.item(next - 1))
-            } else {
-                Err(exception::modified())
-            }
-        })))
+    fn cursor(self: Rc<Self>, _: &mut Call) -> Result<Option<Walk>> {
+        Ok(Some(self.walk_from(0)))
     }
+}
+
+impl Drop for List {
+    fn drop(&mut self) {
+        release(self.items.take());
+    }
+}
+
+fn too_short() -> Error {
+    exception::argument("The array is not long enough. Check the index and the length.")
+}
+
+/// The type of a sequence's items, if it was declared.
+pub fn element_type(sequence: &Value) -> Option<Text> {
+    sequence.downcast::<List>()?.element.clone()
 }

@@ -13,6 +13,7 @@ pub mod number;
 pub mod operators;
 pub mod order;
 pub mod record;
+pub mod release;
 pub mod sequence;
 pub mod show;
 pub mod sort;

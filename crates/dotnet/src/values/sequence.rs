@@ -4,8 +4,10 @@ use bscript_source::{Code, limits};
 
 use super::list::check_count;
 use super::record::call_method;
+use super::release::release;
 use super::types::table_of;
 use super::{string, type_name};
+use crate::collections::dictionary::Dictionary;
 use crate::prelude::*;
 
 pub type Walk = Box<dyn Cursor>;
@@ -27,32 +29,12 @@ pub fn walk(items: Vec<Value>) -> Walk {
 }
 
 /// A sequence that starts afresh each time that it is walked.
-pub struct Deferred {
-    start: Box<dyn Fn(&mut Call) -> Result<Walk>>,
-    /// How many deferred sequences it is stacked on.
-    depth: usize,
-}
+struct Deferred(Option<Box<Start>>);
 
-/// Deep enough that the stack is worth watching.
-const TALL: usize = 32;
+type Start = dyn Fn(&mut Call) -> Result<Walk>;
 
-/// A sequence over `sources`, which are only looked at for how deeply they are stacked.
-pub fn deferred(sources: &[&Value], start: impl Fn(&mut Call) -> Result<Walk> + 'static) -> Result {
-    let depths = sources
-        .iter()
-        .filter_map(|source| source.downcast::<Deferred>())
-        .map(|source| source.depth + 1);
-    let depth = depths.max().unwrap_or(0);
-    if depth > limits::QUERY_DEPTH {
-        let fault = limits::exceeded("LINQ operators on top of one another", limits::QUERY_DEPTH);
-        return Err(fault
-            .hint("call `ToList()` in the loop that adds them")
-            .into());
-    }
-    Ok(handle(Deferred {
-        start: Box::new(start),
-        depth,
-    }))
+pub fn deferred(start: impl Fn(&mut Call) -> Result<Walk> + 'static) -> Result {
+    Ok(handle(Deferred(Some(Box::new(start)))))
 }
 
 impl Object for Deferred {
@@ -61,14 +43,53 @@ impl Object for Deferred {
     }
 
     fn cursor(self: Rc<Self>, call: &mut Call) -> Result<Option<Walk>> {
-        fn with_room<T>(work: impl FnOnce() -> T) -> T {
-            stacker::maybe_grow(256 << 10, 2 << 20, work)
+        self.0.as_ref().map(|start| nested(call, start).map(guarded)).transpose()
+    }
+}
+
+impl Drop for Deferred {
+    fn drop(&mut self) {
+        release(self.0.take());
+    }
+}
+
+/// Does a step of a sequence that draws on others. Scripts can stack those to any depth.
+#[inline]
+pub fn nested<T>(call: &mut Call, step: impl FnOnce(&mut Call) -> Result<T>) -> Result<T> {
+    thread_local!(static DEPTH: Cell<usize> = const { Cell::new(0) });
+    call.tick()?;
+    let depth = DEPTH.get();
+    if depth >= limits::QUERY_DEPTH {
+        let fault = limits::exceeded("sequences drawing on one another", limits::QUERY_DEPTH);
+        return Err(fault.hint("call `ToList()` in the loop that stacks them").into());
+    }
+    DEPTH.set(depth + 1);
+    let result = if depth % 8 == 7 { stacker::maybe_grow(256 << 10, 2 << 20, || step(call)) } else { step(call) };
+    DEPTH.set(depth);
+    result
+}
+
+/// A walk whose steps are [`nested`], and which stays ended once it has ended.
+pub fn guarded(walk: Walk) -> Walk {
+    Box::new(Guarded(Some(walk)))
+}
+
+struct Guarded(Option<Walk>);
+
+impl Cursor for Guarded {
+    fn next(&mut self, call: &mut Call) -> Result<Option<Value>> {
+        let Some(walk) = &mut self.0 else { return Ok(None) };
+        let item = nested(call, |call| walk.next(call))?;
+        if item.is_none() {
+            self.0 = None;
         }
-        if self.depth < TALL {
-            return (self.start)(call).map(Some);
-        }
-        let mut items = with_room(|| (self.start)(call))?;
-        Ok(Some(from_fn(move |call| with_room(|| items.next(call)))))
+        Ok(item)
+    }
+}
+
+impl Drop for Guarded {
+    fn drop(&mut self) {
+        release(self.0.take());
     }
 }
 
@@ -89,20 +110,12 @@ pub fn walkable(call: &mut Call, value: &Value) -> Result {
     if let Some(text) = string(value) {
         return Ok(array(characters(&text)));
     }
-    if let Some(own) = call_method(call, value, "GetEnumerator", &[])? {
-        return Ok(own);
-    }
-    match table_of(value) {
-        _ if value.is_unit() => Err(exception::null_reference("the sequence")),
-        table if table.is_a("IDictionary") => {
-            crate::collections::dictionary::Dictionary::of(call, value)
-                .map(|pairs| Value::from_object(pairs))
-        }
-        _ if value.is_variant() || value.is_array() => Ok(value.clone()),
-        _ => Err(Error::new(
-            Code::WrongType,
-            format!("`{}` is not a sequence", type_name(value)),
-        )),
+    match call_method(call, value, "GetEnumerator", &[])? {
+        Some(own) => Ok(own),
+        None if value.is_variant() || value.is_array() => Ok(value.clone()),
+        None if value.is_map() => Dictionary::from_map(call, "Dictionary", value),
+        None if value.is_unit() => Err(exception::null_reference("the sequence")),
+        None => Err(Error::new(Code::WrongType, format!("`{}` is not a sequence", type_name(value)))),
     }
 }
 
@@ -112,14 +125,72 @@ pub fn iterate(call: &mut Call, value: &Value) -> Result<Walk> {
 }
 
 pub fn items(call: &mut Call, value: &Value) -> Result<Vec<Value>> {
-    if let Some(list) = value.downcast::<List>() {
-        return Ok(list.to_vec());
+    match value.downcast::<List>() {
+        Some(list) => Ok(list.to_vec()),
+        None => iterate(call, value).and_then(|walk| drain(call, walk)),
     }
-    let (mut walk, mut items) = (iterate(call, value)?, Vec::new());
+}
+
+pub fn drain(call: &mut Call, mut walk: Walk) -> Result<Vec<Value>> {
+    let mut items = Vec::new();
     while let Some(item) = walk.next(call)? {
-        call.tick()?;
-        check_count(items.len())?;
         items.push(item);
+        check_count(items.len())?;
     }
     Ok(items)
+}
+
+/// Walks to the end, and counts the items.
+pub fn exhaust(call: &mut Call, mut walk: Walk) -> Result<usize> {
+    let mut count = 0;
+    while walk.next(call)?.is_some() {
+        count += 1;
+    }
+    Ok(count)
+}
+
+pub fn for_each(call: &mut Call, value: &Value, mut visit: impl FnMut(&mut Call, Value) -> Result<()>) -> Result<()> {
+    let mut walk = iterate(call, value)?;
+    while let Some(item) = walk.next(call)? {
+        call.tick()?;
+        visit(call, item)?;
+    }
+    Ok(())
+}
+
+/// Where the first item that passes the test is.
+pub fn position(call: &mut Call, value: &Value, mut test: impl FnMut(&mut Call, &Value) -> Result<bool>) -> Result<Option<usize>> {
+    let (mut walk, mut position) = (iterate(call, value)?, 0);
+    while let Some(item) = walk.next(call)? {
+        call.tick()?;
+        if test(call, &item)? {
+            return Ok(Some(position));
+        }
+        position += 1;
+    }
+    Ok(None)
+}
+
+/// The number of items in a list, whose items [`item`] gives.
+pub fn length(value: &Value) -> Option<usize> {
+    match value.object() {
+        Some(object) => object.count(),
+        None => value.as_array_ref().ok().map(|items| items.len()),
+    }
+}
+
+pub fn item(list: &Value, position: usize) -> Option<Value> {
+    match list.object() {
+        Some(object) => object.item(position),
+        None => list.as_array_ref().ok()?.get(position).cloned(),
+    }
+}
+
+/// The number of items, found without a walk where that can be.
+pub fn count(call: &mut Call, value: &Value) -> Result<usize> {
+    let entries = || value.downcast::<Dictionary>().map(|dictionary| dictionary.len());
+    match length(value).or_else(entries).or_else(|| value.as_map_ref().ok().map(|map| map.len())) {
+        Some(count) => Ok(count),
+        None => iterate(call, value).and_then(|walk| exhaust(call, walk)),
+    }
 }
