@@ -8,14 +8,19 @@ use crate::values::order::Comparer;
 use crate::values::{position, sequence};
 
 const PAIR: &[Member] = &[
-    row("void new(K key, V value);", |a| Ok(Record::library(a.owner, &["Key", "Value"], a.values))),
+    row("void new(K key, V value);", |a| {
+        Ok(Record::library(a.owner, &["Key", "Value"], a.values))
+    }),
     row("K Key; V Value;", |a| a.field(a.name)),
 ];
 const NEW_HASHED: Member = row(
     "void new(IEqualityComparer<K> comparer = null); void new(int capacity, IEqualityComparer<K> comparer = null); void new(IDictionary<K, V> dictionary, IEqualityComparer<K> comparer = null);",
     construct,
 );
-const NEW_SORTED: Member = row("void new(IComparer<K> comparer = null); void new(IDictionary<K, V> dictionary, IComparer<K> comparer = null);", construct);
+const NEW_SORTED: Member = row(
+    "void new(IComparer<K> comparer = null); void new(IDictionary<K, V> dictionary, IComparer<K> comparer = null);",
+    construct,
+);
 const CONTAINS: Member = row("bool Contains(object key);", |a| ok(find(a)?.is_some()));
 const ITEM_OR_NULL: Member = row("V Item(K key);", |a| ok(find(a)?)).set(put);
 
@@ -90,13 +95,17 @@ pub fn comparer(a: &mut Args) -> Result {
 fn construct(a: &mut Args) -> Result {
     let dictionary = Dictionary::new(a.owner, Comparer::among(a.values));
     if sequence::is_collection(a.at(0)) {
-        sequence::for_each(a.call, a.at(0), |call, pair| add_pair(call, &dictionary, &pair))?;
+        sequence::for_each(a.call, a.at(0), |call, pair| {
+            add_pair(call, &dictionary, &pair)
+        })?;
     }
     Ok(handle(dictionary))
 }
 
 fn add_pair(call: &mut Call, dictionary: &Dictionary, pair: &Value) -> Result<()> {
-    let pair = pair.downcast::<Record>().ok_or_else(|| pair.mismatch("a `KeyValuePair`"))?;
+    let pair = pair
+        .downcast::<Record>()
+        .ok_or_else(|| pair.mismatch("a `KeyValuePair`"))?;
     add_new(call, dictionary, &pair.value("Key"), pair.value("Value"))
 }
 
@@ -109,16 +118,28 @@ fn find(a: &mut Args) -> Result<Option<Value>> {
 }
 
 fn item(a: &mut Args) -> Result {
-    find(a)?.ok_or_else(|| key_error(a.call, "KeyNotFoundException", "The given key was not present in the dictionary.", a.at(0)))
+    find(a)?.ok_or_else(|| {
+        key_error(
+            a.call,
+            "KeyNotFoundException",
+            "The given key was not present in the dictionary.",
+            a.at(0),
+        )
+    })
 }
 
 fn put(a: &mut Args) -> Result {
-    a.this::<Dictionary>()?.put(a.call, a.required(0)?, a.last().clone()).and_then(ok)
+    a.this::<Dictionary>()?
+        .put(a.call, a.required(0)?, a.last().clone())
+        .and_then(ok)
 }
 
 fn key_or_position(a: &Args) -> Result {
     match a.at(0).as_int() {
-        Ok(position) => a.this::<Dictionary>()?.nth(position as usize, Part::Keys).ok_or_else(exception::out_of_range),
+        Ok(position) => a
+            .this::<Dictionary>()?
+            .nth(position as usize, Part::Keys)
+            .ok_or_else(exception::out_of_range),
         Err(_) => a.required(0).cloned(),
     }
 }

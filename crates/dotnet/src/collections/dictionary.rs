@@ -52,12 +52,20 @@ pub enum Part {
 
 impl Dictionary {
     pub fn new(name: &'static str, comparer: Comparer) -> Self {
-        Self { name, keys: Keys::new(comparer), is_sorted: name.starts_with("Sorted"), state: RefCell::default() }
+        Self {
+            name,
+            keys: Keys::new(comparer),
+            is_sorted: name.starts_with("Sorted"),
+            state: RefCell::default(),
+        }
     }
 
     /// The dictionary that a value is, or a copy of a Rhai map.
     pub fn of(call: &mut Call, value: &Value) -> Result<Rc<Self>> {
-        value.downcast().map_or_else(|| Self::copy_of_map(call, "Dictionary", value).map(Rc::new), Ok)
+        value.downcast().map_or_else(
+            || Self::copy_of_map(call, "Dictionary", value).map(Rc::new),
+            Ok,
+        )
     }
 
     pub fn from_map(call: &mut Call, name: &'static str, map: &Value) -> Result {
@@ -91,16 +99,25 @@ impl Dictionary {
             let slot = self.state.borrow().hashed.get(&key).copied();
             return Ok((Place::Hashed(key), slot));
         }
-        let (rank, version) = (self.comparer().rank(key.clone()), self.state.borrow().version);
+        let (rank, version) = (
+            self.comparer().rank(key.clone()),
+            self.state.borrow().version,
+        );
         let found = bisect(0..self.len(), |middle| {
             let other = {
                 let state = self.state.borrow();
                 state.ranks[state.order[middle] as usize].clone()
             };
             let order = self.comparer().compare_ranks(call, &other, &rank)?;
-            if self.state.borrow().version == version { Ok(order) } else { Err(exception::modified()) }
+            if self.state.borrow().version == version {
+                Ok(order)
+            } else {
+                Err(exception::modified())
+            }
         })?;
-        let slot = found.ok().map(|position| self.state.borrow().order[position] as usize);
+        let slot = found
+            .ok()
+            .map(|position| self.state.borrow().order[position] as usize);
         Ok((Place::Sorted(found.unwrap_or_else(|gap| gap), rank), slot))
     }
 
@@ -119,13 +136,17 @@ impl Dictionary {
 
     /// Adds an entry unless its key is there, and says whether it did.
     pub fn add(&self, call: &mut Call, key: &Value, value: Value) -> Result<bool> {
-        let (place, None) = self.locate(call, key)? else { return Ok(false) };
+        let (place, None) = self.locate(call, key)? else {
+            return Ok(false);
+        };
         self.fill(place, key, value).map(|()| true)
     }
 
     pub fn put(&self, call: &mut Call, key: &Value, value: Value) -> Result<()> {
         let (place, slot) = self.locate(call, key)?;
-        let Some(slot) = slot else { return self.fill(place, key, value) };
+        let Some(slot) = slot else {
+            return self.fill(place, key, value);
+        };
         if let Some((_, old)) = &mut self.changed().slots[slot] {
             *old = value;
         }
@@ -154,7 +175,9 @@ impl Dictionary {
     }
 
     pub fn remove(&self, call: &mut Call, key: &Value) -> Result<bool> {
-        let (place, Some(slot)) = self.locate(call, key)? else { return Ok(false) };
+        let (place, Some(slot)) = self.locate(call, key)? else {
+            return Ok(false);
+        };
         let mut state = self.changed();
         match place {
             Place::Hashed(key) => _ = state.hashed.remove(&key),
@@ -169,20 +192,34 @@ impl Dictionary {
 
     pub fn clear(&self) {
         let mut state = self.changed();
-        *state = State { version: state.version, ..State::default() };
+        *state = State {
+            version: state.version,
+            ..State::default()
+        };
     }
 
     /// The first entry at or after a step of a walk, and the step after it.
     fn entry_from(&self, step: usize, part: Part) -> Option<(Value, usize)> {
         let state = self.state.borrow();
         let (step, (key, value)) = match self.is_sorted {
-            true => (step, state.slots[*state.order.get(step)? as usize].as_ref()?),
-            false => (step..).zip(state.slots.get(step..)?).find_map(|(step, slot)| Some((step, slot.as_ref()?)))?,
+            true => (
+                step,
+                state.slots[*state.order.get(step)? as usize].as_ref()?,
+            ),
+            false => (step..)
+                .zip(state.slots.get(step..)?)
+                .find_map(|(step, slot)| Some((step, slot.as_ref()?)))?,
         };
         let item = match part {
             Part::Keys => key.clone(),
             Part::Values => value.clone(),
-            Part::Pairs if matches!(self.name, "Hashtable" | "OrderedDictionary") => Record::library("DictionaryEntry", &["Key", "Value"], [key.clone(), value.clone()]),
+            Part::Pairs if matches!(self.name, "Hashtable" | "OrderedDictionary") => {
+                Record::library(
+                    "DictionaryEntry",
+                    &["Key", "Value"],
+                    [key.clone(), value.clone()],
+                )
+            }
             Part::Pairs => Record::pair(key.clone(), value.clone()),
         };
         Some((item, step + 1))
@@ -190,7 +227,10 @@ impl Dictionary {
 
     /// A part of every entry, in the order of a walk.
     pub fn parts(&self, part: Part) -> impl Iterator<Item = Value> {
-        std::iter::successors(self.entry_from(0, part), move |&(_, step)| self.entry_from(step, part)).map(|(item, _)| item)
+        std::iter::successors(self.entry_from(0, part), move |&(_, step)| {
+            self.entry_from(step, part)
+        })
+        .map(|(item, _)| item)
     }
 
     pub fn nth(&self, position: usize, part: Part) -> Option<Value> {
@@ -253,16 +293,28 @@ impl Object for Dictionary {
     }
 
     fn get(&self, call: &mut Call, name: &Name) -> Result<Option<Value>> {
-        if self.has_members(call) { self.find(call, &name.as_str().into()) } else { Ok(None) }
+        if self.has_members(call) {
+            self.find(call, &name.as_str().into())
+        } else {
+            Ok(None)
+        }
     }
 
     fn set(&self, call: &mut Call, name: &Name, value: Value) -> Result<bool> {
-        if self.has_members(call) { self.put(call, &name.as_str().into(), value).map(|()| true) } else { Ok(false) }
+        if self.has_members(call) {
+            self.put(call, &name.as_str().into(), value).map(|()| true)
+        } else {
+            Ok(false)
+        }
     }
 
     fn member_names(&self) -> Vec<String> {
-        let keys = self.parts(Part::Keys).filter(|_| self.name == "ExpandoObject");
-        keys.filter_map(|key| string(&key)).map(String::from).collect()
+        let keys = self
+            .parts(Part::Keys)
+            .filter(|_| self.name == "ExpandoObject");
+        keys.filter_map(|key| string(&key))
+            .map(String::from)
+            .collect()
     }
 
     fn count(&self) -> Option<usize> {
@@ -274,11 +326,19 @@ impl Object for Dictionary {
     }
 
     fn index(&self, call: &mut Call, key: &Value) -> Result<Option<Value>> {
-        if self.is_set() { Ok(None) } else { Ok(Some(self.find(call, key)?.unwrap_or_default())) }
+        if self.is_set() {
+            Ok(None)
+        } else {
+            Ok(Some(self.find(call, key)?.unwrap_or_default()))
+        }
     }
 
     fn set_index(&self, call: &mut Call, key: &Value, value: &Value) -> Result<bool> {
-        if self.is_set() { Ok(false) } else { self.put(call, key, value.clone()).map(|()| true) }
+        if self.is_set() {
+            Ok(false)
+        } else {
+            self.put(call, key, value.clone()).map(|()| true)
+        }
     }
 
     fn cursor(self: Rc<Self>, _: &mut Call) -> Result<Option<Walk>> {
@@ -291,9 +351,21 @@ impl Object for Dictionary {
     }
 
     fn plain(&self) -> Option<Value> {
-        let entry = |(key, value): (Value, Value)| Some((string(&key).or_else(|| Number::of(&key).and(key.to_text().ok()))?.as_str().into(), value));
+        let entry = |(key, value): (Value, Value)| {
+            Some((
+                string(&key)
+                    .or_else(|| Number::of(&key).and(key.to_text().ok()))?
+                    .as_str()
+                    .into(),
+                value,
+            ))
+        };
         let entries = self.parts(Part::Keys).zip(self.parts(Part::Values));
-        if self.is_set() { None } else { entries.map(entry).collect::<Option<Map>>().map(Value::from) }
+        if self.is_set() {
+            None
+        } else {
+            entries.map(entry).collect::<Option<Map>>().map(Value::from)
+        }
     }
 }
 
@@ -301,7 +373,11 @@ struct View(Rc<Dictionary>, Part);
 
 impl Object for View {
     fn type_name(&self) -> &str {
-        if matches!(self.1, Part::Keys) { "KeyCollection" } else { "ReadOnlyCollection" }
+        if matches!(self.1, Part::Keys) {
+            "KeyCollection"
+        } else {
+            "ReadOnlyCollection"
+        }
     }
 
     fn count(&self) -> Option<usize> {
@@ -317,7 +393,11 @@ impl Object for View {
     }
 
     fn contains(&self, call: &mut Call, key: &Value) -> Result<Option<bool>> {
-        if matches!(self.1, Part::Keys) { self.0.contains(call, key) } else { Ok(None) }
+        if matches!(self.1, Part::Keys) {
+            self.0.contains(call, key)
+        } else {
+            Ok(None)
+        }
     }
 }
 
@@ -328,13 +408,24 @@ pub fn add_new(call: &mut Call, dictionary: &Dictionary, key: &Value, value: Val
     }
     match dictionary.add(call, key, value)? {
         true => Ok(()),
-        false => Err(key_error(call, "ArgumentException", "An item with the same key has already been added.", key)),
+        false => Err(key_error(
+            call,
+            "ArgumentException",
+            "An item with the same key has already been added.",
+            key,
+        )),
     }
 }
 
 /// An exception that shows the key if nothing catches it. .NET Framework's message does not.
 pub fn key_error(call: &mut Call, name: &'static str, message: &str, key: &Value) -> Error {
-    let fault = bscript_source::Fault::new(bscript_source::Code::ScriptException, format!("{name}: {message}"));
-    let fault = fault.hint(format!("the key is `{}`", show::text(call, key).unwrap_or_default()));
+    let fault = bscript_source::Fault::new(
+        bscript_source::Code::ScriptException,
+        format!("{name}: {message}"),
+    );
+    let fault = fault.hint(format!(
+        "the key is `{}`",
+        show::text(call, key).unwrap_or_default()
+    ));
     exception::thrown_as(name, fault, message)
 }

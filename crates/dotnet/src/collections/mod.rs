@@ -13,4 +13,11 @@ use crate::table::Type;
 
 const GENERIC: &str = "System.Collections.Generic";
 
-pub const TYPES: &[&[Type]] = &[linq::TYPES, interfaces::TYPES, arrays::TYPES, lists::TYPES, dictionaries::TYPES, sets::TYPES];
+pub const TYPES: &[&[Type]] = &[
+    linq::TYPES,
+    interfaces::TYPES,
+    arrays::TYPES,
+    lists::TYPES,
+    dictionaries::TYPES,
+    sets::TYPES,
+];

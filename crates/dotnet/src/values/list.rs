@@ -65,7 +65,10 @@ impl List {
         handle(Self::new(name, items))
     }
 
-    pub fn of_element(mut self, element: Option<Text>) -> Self { self.element = element; self }
+    pub fn of_element(mut self, element: Option<Text>) -> Self {
+        self.element = element;
+        self
+    }
 
     /// The type of its items: as declared, or else the one that all of them have.
     pub fn element(&self) -> Option<Text> {
@@ -82,7 +85,9 @@ impl List {
 
     /// What a new item of an array holds.
     pub fn blank(&self) -> Value {
-        self.element().map(|name| default_of(&TypeOf::named(name))).unwrap_or_default()
+        self.element()
+            .map(|name| default_of(&TypeOf::named(name)))
+            .unwrap_or_default()
     }
 
     pub fn copy(&self) -> Self {
@@ -130,7 +135,9 @@ impl List {
 
     pub fn slice(&self, range: std::ops::Range<usize>) -> Result<Vec<Value>> {
         let items = self.items.borrow();
-        (range.end <= items.len()).then(|| items.range(range).cloned().collect()).ok_or_else(too_short)
+        (range.end <= items.len())
+            .then(|| items.range(range).cloned().collect())
+            .ok_or_else(too_short)
     }
 
     /// Writes over the items from `start` on.
@@ -138,14 +145,24 @@ impl List {
         if start + new.len() > self.len() {
             return Err(too_short());
         }
-        self.change(|items| items.range_mut(start..).zip(new).for_each(|(item, new)| *item = new)).and_then(ok)
+        self.change(|items| {
+            items
+                .range_mut(start..)
+                .zip(new)
+                .for_each(|(item, new)| *item = new)
+        })
+        .and_then(ok)
     }
 
     pub fn walk_from(self: Rc<Self>, mut next: usize) -> Walk {
         let version = self.version.get();
         from_fn(move |_| {
             next += 1;
-            if self.version.get() == version { Ok(self.item(next - 1)) } else { Err(exception::modified()) }
+            if self.version.get() == version {
+                Ok(self.item(next - 1))
+            } else {
+                Err(exception::modified())
+            }
         })
     }
 

@@ -107,8 +107,13 @@ impl Comparer {
     pub fn compare_ranks(&self, call: &mut Call, left: &Rank, right: &Rank) -> Result<Ordering> {
         match (left, right) {
             (Rank::Collated(left), Rank::Collated(right)) => Ok(left.cmp(right)),
-            (Rank::Value(left), Rank::Value(right)) if let (Self::Natural, Ok(left), Ok(right)) = (self, left.as_int(), right.as_int()) => Ok(left.cmp(&right)),
-(Rank::Value(left), Rank::Value(right)) => self.compare(call, left, right),
+            (Rank::Value(left), Rank::Value(right))
+                if let (Self::Natural, Ok(left), Ok(right)) =
+                    (self, left.as_int(), right.as_int()) =>
+            {
+                Ok(left.cmp(&right))
+            }
+            (Rank::Value(left), Rank::Value(right)) => self.compare(call, left, right),
             (Rank::Value(left), _) => self.compare(call, left, &"".into()),
             (_, Rank::Value(right)) => self.compare(call, &"".into(), right),
         }

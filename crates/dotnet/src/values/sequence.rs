@@ -43,7 +43,10 @@ impl Object for Deferred {
     }
 
     fn cursor(self: Rc<Self>, call: &mut Call) -> Result<Option<Walk>> {
-        self.0.as_ref().map(|start| nested(call, start).map(guarded)).transpose()
+        self.0
+            .as_ref()
+            .map(|start| nested(call, start).map(guarded))
+            .transpose()
     }
 }
 
@@ -61,10 +64,16 @@ pub fn nested<T>(call: &mut Call, step: impl FnOnce(&mut Call) -> Result<T>) -> 
     let depth = DEPTH.get();
     if depth >= limits::QUERY_DEPTH {
         let fault = limits::exceeded("sequences drawing on one another", limits::QUERY_DEPTH);
-        return Err(fault.hint("call `ToList()` in the loop that stacks them").into());
+        return Err(fault
+            .hint("call `ToList()` in the loop that stacks them")
+            .into());
     }
     DEPTH.set(depth + 1);
-    let result = if depth % 8 == 7 { stacker::maybe_grow(256 << 10, 2 << 20, || step(call)) } else { step(call) };
+    let result = if depth % 8 == 7 {
+        stacker::maybe_grow(256 << 10, 2 << 20, || step(call))
+    } else {
+        step(call)
+    };
     DEPTH.set(depth);
     result
 }
@@ -78,7 +87,9 @@ struct Guarded(Option<Walk>);
 
 impl Cursor for Guarded {
     fn next(&mut self, call: &mut Call) -> Result<Option<Value>> {
-        let Some(walk) = &mut self.0 else { return Ok(None) };
+        let Some(walk) = &mut self.0 else {
+            return Ok(None);
+        };
         let item = nested(call, |call| walk.next(call))?;
         if item.is_none() {
             self.0 = None;
@@ -115,7 +126,10 @@ pub fn walkable(call: &mut Call, value: &Value) -> Result {
         None if value.is_variant() || value.is_array() => Ok(value.clone()),
         None if value.is_map() => Dictionary::from_map(call, "Dictionary", value),
         None if value.is_unit() => Err(exception::null_reference("the sequence")),
-        None => Err(Error::new(Code::WrongType, format!("`{}` is not a sequence", type_name(value)))),
+        None => Err(Error::new(
+            Code::WrongType,
+            format!("`{}` is not a sequence", type_name(value)),
+        )),
     }
 }
 
@@ -149,7 +163,11 @@ pub fn exhaust(call: &mut Call, mut walk: Walk) -> Result<usize> {
     Ok(count)
 }
 
-pub fn for_each(call: &mut Call, value: &Value, mut visit: impl FnMut(&mut Call, Value) -> Result<()>) -> Result<()> {
+pub fn for_each(
+    call: &mut Call,
+    value: &Value,
+    mut visit: impl FnMut(&mut Call, Value) -> Result<()>,
+) -> Result<()> {
     let mut walk = iterate(call, value)?;
     while let Some(item) = walk.next(call)? {
         call.tick()?;
@@ -159,7 +177,11 @@ pub fn for_each(call: &mut Call, value: &Value, mut visit: impl FnMut(&mut Call,
 }
 
 /// Where the first item that passes the test is.
-pub fn position(call: &mut Call, value: &Value, mut test: impl FnMut(&mut Call, &Value) -> Result<bool>) -> Result<Option<usize>> {
+pub fn position(
+    call: &mut Call,
+    value: &Value,
+    mut test: impl FnMut(&mut Call, &Value) -> Result<bool>,
+) -> Result<Option<usize>> {
     let (mut walk, mut position) = (iterate(call, value)?, 0);
     while let Some(item) = walk.next(call)? {
         call.tick()?;
@@ -188,8 +210,15 @@ pub fn item(list: &Value, position: usize) -> Option<Value> {
 
 /// The number of items, found without a walk where that can be.
 pub fn count(call: &mut Call, value: &Value) -> Result<usize> {
-    let entries = || value.downcast::<Dictionary>().map(|dictionary| dictionary.len());
-    match length(value).or_else(entries).or_else(|| value.as_map_ref().ok().map(|map| map.len())) {
+    let entries = || {
+        value
+            .downcast::<Dictionary>()
+            .map(|dictionary| dictionary.len())
+    };
+    match length(value)
+        .or_else(entries)
+        .or_else(|| value.as_map_ref().ok().map(|map| map.len()))
+    {
         Some(count) => Ok(count),
         None => iterate(call, value).and_then(|walk| exhaust(call, walk)),
     }

@@ -7,7 +7,10 @@ use crate::values::number::Overflow;
 use crate::values::sequence::{self, Walk, from_fn};
 use crate::values::types::TypeOf;
 
-pub fn keep(mut items: Walk, mut test: impl FnMut(&mut Call, &Value) -> Result<bool> + 'static) -> Walk {
+pub fn keep(
+    mut items: Walk,
+    mut test: impl FnMut(&mut Call, &Value) -> Result<bool> + 'static,
+) -> Walk {
     from_fn(move |call| {
         while let Some(item) = items.next(call)? {
             if test(call, &item)? {
@@ -23,16 +26,26 @@ pub fn map(mut items: Walk, mut change: impl FnMut(&mut Call, Value) -> Result +
 }
 
 /// Walks the sequence that each item has. `combine`, if given, is called with the item and each of those.
-pub fn flatten(mut items: Walk, mut sequence_of: impl FnMut(&mut Call, &Value) -> Result + 'static, combine: Option<Value>) -> Walk {
+pub fn flatten(
+    mut items: Walk,
+    mut sequence_of: impl FnMut(&mut Call, &Value) -> Result + 'static,
+    combine: Option<Value>,
+) -> Walk {
     let (mut outer, mut inner) = (Value::UNIT, sequence::walk(Vec::new()));
-    from_fn(move |call| loop {
-        match (inner.next(call)?, &combine) {
-            (Some(item), Some(combine)) => return call.invoke(combine, &[outer.clone(), item]).map(Some),
-            (Some(item), None) => return Ok(Some(item)),
-            (None, _) => {
-                let Some(next) = items.next(call)? else { return Ok(None) };
-                let sequence = sequence_of(call, &next)?;
-                (outer, inner) = (next, sequence::iterate(call, &sequence)?);
+    from_fn(move |call| {
+        loop {
+            match (inner.next(call)?, &combine) {
+                (Some(item), Some(combine)) => {
+                    return call.invoke(combine, &[outer.clone(), item]).map(Some);
+                }
+                (Some(item), None) => return Ok(Some(item)),
+                (None, _) => {
+                    let Some(next) = items.next(call)? else {
+                        return Ok(None);
+                    };
+                    let sequence = sequence_of(call, &next)?;
+                    (outer, inner) = (next, sequence::iterate(call, &sequence)?);
+                }
             }
         }
     })
@@ -50,17 +63,25 @@ pub fn select(call: &mut Call, items: Walk, given: &[Value]) -> Result<Walk> {
 
 pub fn select_many(call: &mut Call, items: Walk, given: &[Value]) -> Result<Walk> {
     let mut selector = Selector::new(call, &given[0])?;
-    Ok(flatten(items, move |call, item| selector.apply(call, item), given.get(1).cloned()))
+    Ok(flatten(
+        items,
+        move |call, item| selector.apply(call, item),
+        given.get(1).cloned(),
+    ))
 }
 
 pub fn of_type(_: &mut Call, items: Walk, given: &[Value]) -> Result<Walk> {
     let wanted = TypeOf::argument(&given[0])?;
-    Ok(keep(items, move |_, item| Ok(!item.is_unit() && wanted.includes(item))))
+    Ok(keep(items, move |_, item| {
+        Ok(!item.is_unit() && wanted.includes(item))
+    }))
 }
 
 pub fn cast_each(_: &mut Call, items: Walk, given: &[Value]) -> Result<Walk> {
     let wanted = TypeOf::argument(&given[0])?;
-    Ok(map(items, move |call, item| cast(call, &item, &wanted, Overflow::Wraps)))
+    Ok(map(items, move |call, item| {
+        cast(call, &item, &wanted, Overflow::Wraps)
+    }))
 }
 
 /// A count, where less than none is none.
@@ -70,7 +91,13 @@ fn amount(count: &Value) -> Result<usize> {
 
 pub fn take(_: &mut Call, mut items: Walk, given: &[Value]) -> Result<Walk> {
     let mut steps = 0..amount(&given[0])?;
-    Ok(from_fn(move |call| if Iterator::next(&mut steps).is_some() { items.next(call) } else { Ok(None) }))
+    Ok(from_fn(move |call| {
+        if Iterator::next(&mut steps).is_some() {
+            items.next(call)
+        } else {
+            Ok(None)
+        }
+    }))
 }
 
 pub fn skip(a: &mut Args) -> Result {
@@ -81,7 +108,9 @@ pub fn skip(a: &mut Args) -> Result {
     }
     lazy(a, |_, items, given| {
         let mut steps = 0..amount(&given[0])?;
-        Ok(keep(items, move |_, _| Ok(Iterator::next(&mut steps).is_none())))
+        Ok(keep(items, move |_, _| {
+            Ok(Iterator::next(&mut steps).is_none())
+        }))
     })
 }
 
@@ -120,13 +149,19 @@ pub fn chain(mut items: Walk, second: Value) -> Walk {
 }
 
 pub fn put_back(mut first: Option<Value>, mut rest: Walk) -> Walk {
-    from_fn(move |call| first.take().map_or_else(|| rest.next(call), |first| Ok(Some(first))))
+    from_fn(move |call| {
+        first
+            .take()
+            .map_or_else(|| rest.next(call), |first| Ok(Some(first)))
+    })
 }
 
 pub fn zip(call: &mut Call, mut items: Walk, given: &[Value]) -> Result<Walk> {
     let (mut others, combine) = (sequence::iterate(call, &given[0])?, given[1].clone());
     Ok(from_fn(move |call| match items.next(call)? {
-        Some(item) if let Some(other) = others.next(call)? => call.invoke(&combine, &[item, other]).map(Some),
+        Some(item) if let Some(other) = others.next(call)? => {
+            call.invoke(&combine, &[item, other]).map(Some)
+        }
         _ => Ok(None),
     }))
 }

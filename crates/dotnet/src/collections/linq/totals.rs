@@ -12,14 +12,24 @@ use crate::values::sequence::{self, Walk};
 /// The receiver's items that pass the predicate, if one is given.
 pub fn matching(a: &mut Args) -> Result<Walk> {
     let items = sequence::iterate(a.call, a.this)?;
-    if a.count() == 0 { Ok(items) } else { streams::filter(a.call, items, a.values) }
+    if a.count() == 0 {
+        Ok(items)
+    } else {
+        streams::filter(a.call, items, a.values)
+    }
 }
 
 /// The receiver's items or what the selector makes of them, without nulls.
 fn selected(a: &mut Args) -> Result<Walk> {
     let items = sequence::iterate(a.call, a.this)?;
-    let items = if a.count() == 0 { items } else { streams::select(a.call, items, a.values)? };
-    Ok(streams::keep(items, |call, item| call.tick().map(|()| !item.is_unit())))
+    let items = if a.count() == 0 {
+        items
+    } else {
+        streams::select(a.call, items, a.values)?
+    };
+    Ok(streams::keep(items, |call, item| {
+        call.tick().map(|()| !item.is_unit())
+    }))
 }
 
 fn found_or_default(a: &Args, found: Option<Value>) -> Result {
@@ -30,7 +40,11 @@ fn found_or_default(a: &Args, found: Option<Value>) -> Result {
 }
 
 fn no_element(has_predicate: bool) -> Error {
-    exception::invalid_operation(if has_predicate { "Sequence contains no matching element" } else { "Sequence contains no elements" })
+    exception::invalid_operation(if has_predicate {
+        "Sequence contains no matching element"
+    } else {
+        "Sequence contains no elements"
+    })
 }
 
 pub fn first(a: &mut Args) -> Result {
@@ -40,7 +54,12 @@ pub fn first(a: &mut Args) -> Result {
 
 pub fn last(a: &mut Args) -> Result {
     if let Some(count) = sequence::length(a.this).filter(|_| a.count() == 0) {
-        return found_or_default(a, count.checked_sub(1).and_then(|last| sequence::item(a.this, last)));
+        return found_or_default(
+            a,
+            count
+                .checked_sub(1)
+                .and_then(|last| sequence::item(a.this, last)),
+        );
     }
     let (mut items, mut found) = (matching(a)?, None);
     while let Some(item) = items.next(a.call)? {
@@ -53,8 +72,14 @@ pub fn single(a: &mut Args) -> Result {
     let mut items = matching(a)?;
     let found = items.next(a.call)?;
     if found.is_some() && items.next(a.call)?.is_some() {
-        let kind = if a.count() > 0 { "matching element" } else { "element" };
-        return Err(exception::invalid_operation(format!("Sequence contains more than one {kind}")));
+        let kind = if a.count() > 0 {
+            "matching element"
+        } else {
+            "element"
+        };
+        return Err(exception::invalid_operation(format!(
+            "Sequence contains more than one {kind}"
+        )));
     }
     found_or_default(a, found)
 }
@@ -64,16 +89,28 @@ pub fn element_at(a: &mut Args) -> Result {
         Ok(position) if sequence::length(a.this).is_some() => sequence::item(a.this, position),
         Ok(position) => {
             let mut steps = 0..position;
-            streams::keep(sequence::iterate(a.call, a.this)?, move |_, _| Ok(Iterator::next(&mut steps).is_none())).next(a.call)?
+            streams::keep(sequence::iterate(a.call, a.this)?, move |_, _| {
+                Ok(Iterator::next(&mut steps).is_none())
+            })
+            .next(a.call)?
         }
         Err(_) => None,
     };
-    if a.name.ends_with("OrDefault") { ok(found) } else { found.ok_or_else(exception::out_of_range) }
+    if a.name.ends_with("OrDefault") {
+        ok(found)
+    } else {
+        found.ok_or_else(exception::out_of_range)
+    }
 }
 
 pub fn all(a: &mut Args) -> Result {
     let predicate = a.required(0)?;
-    ok(sequence::position(a.call, a.this, |call, item| Ok(!call.invoke(predicate, std::slice::from_ref(item))?.expect_bool()?))?.is_none())
+    ok(sequence::position(a.call, a.this, |call, item| {
+        Ok(!call
+            .invoke(predicate, std::slice::from_ref(item))?
+            .expect_bool()?)
+    })?
+    .is_none())
 }
 
 pub fn contains(a: &mut Args) -> Result {
@@ -81,12 +118,22 @@ pub fn contains(a: &mut Args) -> Result {
         return ok(keys.contains(a.call, a.at(0))?);
     }
     let (wanted, comparer) = (a.at(0), Comparer::among(a.from(1)));
-    ok(sequence::position(a.call, a.this, |call, item| comparer.equates(call, item, wanted))?.is_some())
+    ok(sequence::position(a.call, a.this, |call, item| {
+        comparer.equates(call, item, wanted)
+    })?
+    .is_some())
 }
 
 pub fn sequence_equal(a: &mut Args) -> Result {
-    let (mut others, comparer) = (sequence::iterate(a.call, a.required(0)?)?, Comparer::among(a.from(1)));
-    let differs = |call: &mut Call, item: &Value| others.next(call)?.map_or(Ok(true), |other| Ok(!comparer.equates(call, item, &other)?));
+    let (mut others, comparer) = (
+        sequence::iterate(a.call, a.required(0)?)?,
+        Comparer::among(a.from(1)),
+    );
+    let differs = |call: &mut Call, item: &Value| {
+        others
+            .next(call)?
+            .map_or(Ok(true), |other| Ok(!comparer.equates(call, item, &other)?))
+    };
     ok(sequence::position(a.call, a.this, differs)?.is_none() && others.next(a.call)?.is_none())
 }
 
@@ -105,10 +152,24 @@ fn total(a: &mut Args, zero: Number) -> Result<(Number, i64)> {
         let number = Number::of(&item).ok_or_else(|| item.mismatch("a number"))?;
         // .NET adds `float`s up as `double`s.
         is_single = number.kind() == Kind::Single;
-        let number = if is_single { Number::Double(number.to_f64()) } else { number };
-        (sum, count) = (sum.apply(Operator::Add, number, Overflow::Throws)?, count + 1);
+        let number = if is_single {
+            Number::Double(number.to_f64())
+        } else {
+            number
+        };
+        (sum, count) = (
+            sum.apply(Operator::Add, number, Overflow::Throws)?,
+            count + 1,
+        );
     }
-    Ok((if is_single { sum.cast(Kind::Single, Overflow::Wraps)? } else { sum }, count))
+    Ok((
+        if is_single {
+            sum.cast(Kind::Single, Overflow::Wraps)?
+        } else {
+            sum
+        },
+        count,
+    ))
 }
 
 pub fn sum(a: &mut Args) -> Result {
@@ -126,10 +187,21 @@ pub fn average(a: &mut Args) -> Result {
 
 /// `Min` or `Max`; null for no items, as for [`average`].
 pub fn extreme(a: &mut Args) -> Result {
-    let wanted = if a.name == "Min" { Ordering::Less } else { Ordering::Greater };
+    let wanted = if a.name == "Min" {
+        Ordering::Less
+    } else {
+        Ordering::Greater
+    };
     let mut items = selected(a)?;
     let mut best = items.next(a.call)?;
-    while let (Some(current), Some(item)) = (&best, if best.is_some() { items.next(a.call)? } else { None }) {
+    while let (Some(current), Some(item)) = (
+        &best,
+        if best.is_some() {
+            items.next(a.call)?
+        } else {
+            None
+        },
+    ) {
         if Comparer::Natural.compare(a.call, &item, current)? == wanted {
             best = Some(item);
         }
@@ -146,5 +218,9 @@ pub fn aggregate(a: &mut Args) -> Result {
     while let Some(item) = items.next(a.call)? {
         result = a.invoke(fold, &[result, item])?;
     }
-    if a.count() == 3 { a.invoke(2, &[result]) } else { Ok(result) }
+    if a.count() == 3 {
+        a.invoke(2, &[result])
+    } else {
+        Ok(result)
+    }
 }
