@@ -147,6 +147,11 @@ impl Files for Watched {
         self.disk.write(path, bytes)
     }
 
+    fn append(&self, path: &Path, bytes: &[u8]) -> Result<()> {
+        self.watch.forget(path);
+        self.disk.append(path, bytes)
+    }
+
     fn create_folder(&self, path: &Path) -> Result<()> {
         self.watch.forget(path);
         self.disk.create_folder(path)

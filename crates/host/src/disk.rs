@@ -2,7 +2,7 @@
 
 use std::ffi::{OsStr, OsString};
 use std::fs;
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::path::{Component, Path, PathBuf};
 
 use bscript_metadata::files::{io_fault, missing, not_granted, read_limited, write_refused};
@@ -187,6 +187,12 @@ impl Files for Disk {
             self.create_folder(granted)?;
         }
         write_atomically(&real, bytes)
+    }
+
+    fn append(&self, path: &Path, bytes: &[u8]) -> Result<()> {
+        let file = fs::File::options().append(true).open(self.for_writing(path)?);
+        file.and_then(|mut file| file.write_all(bytes))
+            .map_err(|error| io_fault("write", path, &error))
     }
 
     fn create_folder(&self, path: &Path) -> Result<()> {

@@ -55,6 +55,11 @@ pub trait Files: Send + Sync {
         Err(write_refused(path))
     }
 
+    /// Adds to the end of a file that exists.
+    fn append(&self, path: &Path, bytes: &[u8]) -> Result<()> {
+        self.write(path, &[&self.read(path)?, bytes].concat())
+    }
+
     /// Creates a folder and those above it.
     fn create_folder(&self, path: &Path) -> Result<()> {
         Err(write_refused(path))
