@@ -1,6 +1,7 @@
 //! Package configurations: settings that a package reads from outside when it starts.
 
 use bscript_model::NodeId;
+use bscript_model::sql::literal;
 use bscript_source::{Code, Fault};
 
 use crate::context::Context;
@@ -171,16 +172,16 @@ fn sql_file(cx: &Context, filter: &str, input: Element, values: &[Element]) -> S
     let table = input
         .table_name()
         .unwrap_or_else(|| "[dbo].[SSIS Configurations]".to_owned());
-    let quoted = |text: &str| format!("N'{}'", text.replace('\'', "''"));
+
     let mut sql = "\u{feff}".to_owned();
     for &value in values {
-        let (filter, path) = (quoted(filter), quoted(value.text("PropertyPath")));
+        let (filter, path) = (literal(filter), literal(value.text("PropertyPath")));
         sql += &format!(
             "IF NOT EXISTS (SELECT * FROM {table} WHERE ConfigurationFilter = {filter} AND PackagePath = {path})\n\
              INSERT INTO {table} (ConfigurationFilter, PackagePath, ConfiguredValueType, ConfiguredValue)\n\
              VALUES ({filter}, {path}, {}, {});\n",
-            quoted(value.text("DataType")),
-            quoted(&value_of(cx, value)),
+            literal(value.text("DataType")),
+            literal(&value_of(cx, value)),
         );
     }
     sql

@@ -51,10 +51,8 @@ impl<'a> Context<'a> {
         }
     }
 
-    /// The `Id` that the user pinned on the element, or else one derived from `name`.
+    /// The id of an element of the package.
     pub fn id_of(&self, element: Element, kind: &str, name: &str) -> Guid {
-        element
-            .guid("Id")
-            .unwrap_or_else(|| self.id.derive(kind, name))
+        element.guid_within(self.id, kind, name)
     }
 }

@@ -146,6 +146,11 @@ impl<'a> Element<'a> {
         self.given(attribute).and_then(Guid::parse)
     }
 
+    /// The `Id` that the user pinned on it, or else one derived from its owner's.
+    pub fn guid_within(self, owner: Guid, kind: &str, name: &str) -> Guid {
+        self.guid("Id").unwrap_or_else(|| owner.derive(kind, name))
+    }
+
     /// What SSIS writes for the value of an enumeration. A value that has no code is an error.
     pub fn code(self, attribute: &str, codes: Codes) -> Option<&'static str> {
         let value = self.text(attribute);

@@ -87,7 +87,7 @@ impl Chart {
             .items("Transformations")
             .map(|component| self.shape(component, ["([", "])"]))
             .collect();
-        for (from, to, output) in dataflow::edges(flow).1 {
+        for (from, to, output) in dataflow::edges(flow) {
             self.edge(
                 numbers[from],
                 "==>",

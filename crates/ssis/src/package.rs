@@ -18,6 +18,9 @@ pub const NAMESPACE: &str = "www.microsoft.com/SqlServer/Dts";
 pub const DEFAULT_LOCALE: i64 = 1033;
 pub const FORMAT_VERSION: u8 = 8;
 
+/// Enough for a package that loads a table of some dozen columns.
+const USUAL_BYTES: usize = 64 << 10;
+
 const SETTINGS: &[Setting] = &[
     number("VersionMajor", "DTS:VersionMajor").always(),
     number("VersionMinor", "DTS:VersionMinor"),
@@ -99,7 +102,7 @@ pub fn write<'a>(cx: &Context<'a>, package: Element<'a>) -> Package {
     cx.list_connections(package);
 
     // The tasks come last, but decide which connections, configurations and log providers come first.
-    let mut body = Xml::fragment(1);
+    let mut body = Xml::with_capacity(1, USUAL_BYTES);
     body.open("DTS:PackageParameters");
     summary
         .parameters

@@ -62,11 +62,7 @@ impl Parameter {
         };
         Some(Self {
             name: name.to_owned(),
-            id: Some(
-                element
-                    .guid("Id")
-                    .unwrap_or_else(|| owner.derive("parameter", name)),
-            ),
+            id: Some(element.guid_within(owner, "parameter", name)),
             description: element.description().unwrap_or_default().to_owned(),
             data_type,
             is_required: element.flag("IsRequired"),

@@ -8,7 +8,7 @@ use crate::context::Context;
 use crate::control::safe_name;
 use crate::dataflow::{DataType, Kind};
 use crate::element::Element;
-use crate::expression::{ANY_LENGTH, Constant, Expression};
+use crate::expression::{ANY_LENGTH, Constant, Expression, NOW};
 use crate::id::Guid;
 
 /// A variable or parameter.
@@ -160,10 +160,13 @@ impl<'a> Context<'a> {
         if let Some(&(_, data_type, _)) =
             system_variables(from).find(|known| known.0 == name && fits("System"))
         {
-            let value = self
-                .package
-                .filter(|_| name == "PackageName")
-                .map(|package| safe_name(package.name()));
+            // These values stand in for the real ones, to give a query its shape.
+            let value = match (name, data_type) {
+                ("PackageName", _) => self.package.map(|package| safe_name(package.name())),
+                ("ServerExecutionID", _) => Some("0".to_owned()),
+                (_, "DateTime") => Some(NOW.to_owned()),
+                _ => None,
+            };
             return Some(Variable {
                 value,
                 ..unvalued("System", data_type)

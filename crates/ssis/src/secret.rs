@@ -135,13 +135,13 @@ fn url_without_secrets(url: &str) -> Option<String> {
     (kept != url.trim_end_matches('?')).then_some(kept)
 }
 
-/// The `ConnectionString` of a connection, as it may be written.
-pub fn connection_string(cx: &Context, connection: Element) -> String {
-    let string = connection.text("ConnectionString");
+/// The string or URL in an attribute of a connection, as it may be written.
+pub fn address(cx: &Context, connection: Element, attribute: &str) -> String {
+    let string = connection.text(attribute);
     let Some(kept) = without_secrets(string).filter(|_| !cx.options.keep_passwords) else {
         return string.to_owned();
     };
-    password_left_out(connection, "ConnectionString", "Password");
+    password_left_out(connection, attribute, "Password");
     kept
 }
 

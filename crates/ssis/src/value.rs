@@ -152,9 +152,9 @@ fn moment(text: &str) -> Option<DateTime> {
     let times = ["%H:%M:%S%.f", "%H:%M", "%I:%M:%S %p", "%I:%M %p"];
     Some(
         date.to_datetime(
-            times
-                .iter()
-                .find_map(|format| Time::strptime(format, time.trim()).ok())?,
+            times.iter().find_map(|format| {
+                Time::strptime(format, time.trim().trim_end_matches('Z')).ok()
+            })?,
         ),
     )
 }

@@ -199,15 +199,20 @@ impl Xml {
         }
     }
 
-    /// Starts a fragment for children of the open element that are written out of order.
-    pub fn nested(&self) -> Self {
-        Self::fragment(self.base + self.open.len())
+    /// The same, with room for so many bytes.
+    pub fn with_capacity(depth: usize, bytes: usize) -> Self {
+        Self {
+            out: String::with_capacity(bytes),
+            ..Self::fragment(depth)
+        }
     }
 
-    pub fn append(&mut self, fragment: Xml) -> &mut Self {
+    /// Takes over the fragment's memory, since that is most of a package.
+    pub fn append(&mut self, mut fragment: Xml) -> &mut Self {
         if !fragment.out.is_empty() {
             self.end_start_tag(Last::Child);
-            self.out.push_str(&fragment.out);
+            fragment.out.insert_str(0, &self.out);
+            self.out = fragment.out;
         }
         self
     }

@@ -58,9 +58,7 @@ fn write_column(connection: &Connection, column: Element, xml: &mut Xml) {
         .attr("DTS:ObjectName", column.name())
         .attr(
             "DTS:DTSID",
-            column
-                .guid("Id")
-                .unwrap_or_else(|| connection.id.derive("column", column.name())),
+            column.guid_within(connection.id, "column", column.name()),
         )
         .attr("DTS:CreationName", "")
         .close();

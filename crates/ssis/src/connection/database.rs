@@ -74,7 +74,7 @@ fn ado_net_name(element: Element<'_>) -> Cow<'_, str> {
 }
 
 fn write<'a>(cx: &Context<'a>, connection: &Connection<'a>, xml: &mut Xml) -> Properties {
-    let string = secret::connection_string(cx, connection.element);
+    let string = secret::address(cx, connection.element, "ConnectionString");
     let is_retained = connection.element.flag("RetainSameConnection")
         | connection
             .adjustment

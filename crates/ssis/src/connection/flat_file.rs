@@ -128,9 +128,7 @@ fn write_column(
         .attr("DTS:ObjectName", column.name())
         .attr(
             "DTS:DTSID",
-            column
-                .guid("Id")
-                .unwrap_or_else(|| connection.id.derive("column", column.name())),
+            column.guid_within(connection.id, "column", column.name()),
         )
         .attr("DTS:CreationName", "")
         .close();

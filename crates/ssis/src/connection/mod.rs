@@ -69,6 +69,7 @@ const MANAGERS: &[Manager] = &[
     file::MANAGER,
     cache::MANAGER,
     network::FTP,
+    network::HTTP,
     network::SMTP,
     CUSTOM,
 ];

@@ -1,7 +1,8 @@
-//! FTP and SMTP connections.
+//! FTP, HTTP and SMTP connections.
 
 use super::{Connection, Manager, Properties, text};
 use crate::context::Context;
+use crate::element::Element;
 use crate::secret;
 use crate::setting::{self, Setting, flag, number};
 use crate::xml::Xml;
@@ -11,6 +12,12 @@ pub const FTP: Manager = Manager {
     creation_name: |_| "FTP".into(),
     write: write_ftp,
 };
+pub const HTTP: Manager = Manager {
+    elements: &["HttpConnection"],
+    creation_name: |_| "HTTP".into(),
+    write: write_http,
+};
+
 pub const SMTP: Manager = Manager {
     elements: &["SmtpConnection"],
     creation_name: |_| "SMTP".into(),
@@ -27,6 +34,13 @@ const FTP_SETTINGS: &[Setting] = &[
     flag("UsePassiveMode", "DTS:UsePassiveMode"),
 ];
 
+const HTTP_SETTINGS: &[Setting] = &[
+    setting::text("UserName", "DTS:ServerUserName"),
+    setting::text("Domain", "DTS:ServerDomain"),
+    number("ChunkSize", "DTS:ChunkSize").unless("1"),
+    number("Timeout", "DTS:TimeOut").unless("30"),
+];
+
 fn write_ftp<'a>(cx: &Context<'a>, connection: &Connection<'a>, xml: &mut Xml) -> Properties {
     let element = connection.element;
     let string = format!(
@@ -37,7 +51,39 @@ fn write_ftp<'a>(cx: &Context<'a>, connection: &Connection<'a>, xml: &mut Xml) -
     xml.open("DTS:ConnectionManager")
         .attr("DTS:ConnectionString", &string);
     setting::write(cx, element, FTP_SETTINGS, xml.open("DTS:FtpConnection"));
-    match element.text("Password") {
+    write_password(cx, element, xml);
+    xml.close().close();
+    vec![
+        ("ConnectionString", text(string)),
+        ("ServerName", text(element.text("ServerName"))),
+        ("ServerPassword", None),
+        ("ServerUserName", text(element.text("UserName"))),
+    ]
+}
+
+fn write_http<'a>(cx: &Context<'a>, connection: &Connection<'a>, xml: &mut Xml) -> Properties {
+    let (element, url) = (
+        connection.element,
+        secret::address(cx, connection.element, "ServerUrl"),
+    );
+    let user = element.text("UserName");
+    xml.open("DTS:ConnectionManager")
+        .attr("DTS:ConnectionString", &url);
+    xml.open("DTS:HttpConnection")
+        .attr("DTS:ServerURL", &url)
+        .attr_if(!user.is_empty(), "DTS:UseServerCredentials", "True");
+    setting::write(cx, element, HTTP_SETTINGS, xml);
+    write_password(cx, element, xml);
+    xml.close().close();
+    vec![
+        ("ConnectionString", text(url)),
+        ("ServerPassword", None),
+        ("ServerUserName", text(user)),
+    ]
+}
+
+fn write_password(cx: &Context, connection: Element, xml: &mut Xml) {
+    match connection.text("Password") {
         "" => {}
         password if cx.options.keep_passwords => {
             xml.open("DTS:Property")
@@ -46,15 +92,8 @@ fn write_ftp<'a>(cx: &Context<'a>, connection: &Connection<'a>, xml: &mut Xml) -
                 .text(password)
                 .close();
         }
-        _ => secret::password_left_out(element, "Password", "ServerPassword"),
+        _ => secret::password_left_out(connection, "Password", "ServerPassword"),
     }
-    xml.close().close();
-    vec![
-        ("ConnectionString", text(string)),
-        ("ServerName", text(element.text("ServerName"))),
-        ("ServerPassword", None),
-        ("ServerUserName", text(element.text("UserName"))),
-    ]
 }
 
 fn write_smtp<'a>(_: &Context<'a>, connection: &Connection<'a>, xml: &mut Xml) -> Properties {

@@ -124,24 +124,18 @@ pub fn write_content<'a>(cx: &Context<'a>, this: Executable<'a, '_>, body: &Body
     logging::write_options(cx, element, xml);
     property::write(&properties, xml);
 
-    let mut data = xml.nested();
-    match body {
-        Body::Data(write) => {
-            write(cx, element, data.open("DTS:ObjectData"));
-            data.close_or_omit();
-        }
-        Body::Pipeline => {
-            crate::dataflow::write(cx, data.open("DTS:ObjectData"), element, this.ref_id);
-            data.close();
-        }
-        Body::Tasks => write_tasks(cx, this, xml),
-        Body::ForEach(_) => {
-            write_tasks(cx, this, xml);
-            task::for_each::write_mappings(cx, this, xml);
-        }
+    if let Body::Tasks | Body::ForEach(_) = body {
+        write_tasks(cx, this, xml);
+        task::for_each::write_mappings(cx, this, xml);
     }
     event::write(cx, this, xml);
-    xml.append(data);
+    xml.open("DTS:ObjectData");
+    match body {
+        Body::Data(write) => write(cx, element, xml),
+        Body::Pipeline => crate::dataflow::write(cx, xml, element, this.ref_id),
+        Body::Tasks | Body::ForEach(_) => {}
+    }
+    xml.close_or_omit();
 }
 
 fn write_tasks<'a>(cx: &Context<'a>, container: Executable<'a, '_>, xml: &mut Xml) {

@@ -108,13 +108,17 @@ impl Kind {
         matches!(self, Self::Str | Self::Text)
     }
 
+    pub fn is_text(self) -> bool {
+        self.is_unicode() || self.is_ansi()
+    }
+
     /// Whether its values are streams, which cannot be compared.
     pub fn is_long(self) -> bool {
         matches!(self, Self::Image | Self::Text | Self::NText)
     }
 
     /// The longest value that it holds, and the kind for longer ones.
-    fn bound(self) -> Option<(u32, Kind)> {
+    pub fn bound(self) -> Option<(u32, Kind)> {
         match self {
             Self::Bytes => Some((8000, Self::Image)),
             Self::Str => Some((8000, Self::Text)),
@@ -298,7 +302,7 @@ impl DataType {
         }
     }
 
-    fn whole_digits(self) -> u32 {
+    pub fn whole_digits(self) -> u32 {
         self.precision.saturating_sub(self.scale)
     }
 

@@ -1,5 +1,6 @@
 //! Types, flags and choices as Biml elements declare them.
 
+use bscript_model::Word;
 use bscript_source::{Code, Fault};
 
 use super::data_type::{DEFAULT_CODE_PAGE, Facet};
@@ -67,7 +68,12 @@ impl Attributes {
         let Some(problem) = data_type.problem() else {
             return Some(data_type);
         };
-        let message = format!("a column of type {} {problem}", kind.constant());
+        let name = column
+            .node()
+            .get(Word::TargetColumn)
+            .or(column.node().get(Word::SourceColumn))
+            .unwrap_or(column.name());
+        let message = format!("`{name}` is {}, so it {problem}", kind.constant());
         refuse(
             column,
             self.biml_type,

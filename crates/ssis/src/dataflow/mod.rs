@@ -63,13 +63,8 @@ pub fn write<'a>(cx: &Context<'a>, xml: &mut Xml, task: Element<'a>, ref_id: &st
     xml.close();
 }
 
-/// The names of a data flow's components, and its paths as the positions of their ends with the
-/// name of the output.
-pub fn edges<'a>(task: Element<'a>) -> (Vec<&'a str>, Vec<(usize, usize, &'a str)>) {
-    let names = task
-        .items("Transformations")
-        .map(|component| component.name())
-        .collect();
+/// A data flow's paths, as the positions of their ends with the name of the output.
+pub fn edges(task: Element<'_>) -> Vec<(usize, usize, &str)> {
     let steps = Wiring::read(task)
         .map(|wiring| wiring.steps)
         .unwrap_or_default();
@@ -78,7 +73,7 @@ pub fn edges<'a>(task: Element<'a>) -> (Vec<&'a str>, Vec<(usize, usize, &'a str
             .iter()
             .map(move |feed| (feed.component, to, feed.output))
     });
-    (names, paths.collect())
+    paths.collect()
 }
 
 fn build<'a>(cx: &Context<'a>, task: Element<'a>, ref_id: &str) -> Option<Pipeline<'a>> {

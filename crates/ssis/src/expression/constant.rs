@@ -7,7 +7,7 @@ use bscript_source::limits::SSIS_CONSTANT_BYTES;
 use logos::Logos;
 
 use super::lexer::{Token, string_value};
-use super::{Action, Expression, VariableName};
+use super::{Action, Expression, VariableName, clock};
 use crate::dataflow::{DataType, Kind};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -30,8 +30,8 @@ impl fmt::Display for Constant {
 }
 
 impl<'a> Expression<'a> {
-    /// The value, unless it depends on a column, the clock, an unknown variable or an operation
-    /// on anything but strings, integers and Booleans.
+    /// The value, unless it depends on a column, an unknown variable or an operation on anything
+    /// but strings, integers, Booleans and dates.
     pub fn evaluate(
         &self,
         mut variable: impl FnMut(VariableName<'a>) -> Option<Constant>,
@@ -80,6 +80,7 @@ fn cast(to: DataType, value: &Constant) -> Option<Constant> {
             (text.chars().count() <= to.length as usize).then_some(Text(text))
         }
         Kind::I2 | Kind::I4 | Kind::I8 => text.trim().parse().ok().map(Integer),
+        kind if kind.is_temporal() => clock::cast(&text, kind).map(Text),
         _ => None,
     }
 }
@@ -106,6 +107,18 @@ fn binary(operator: &str, left: &Constant, right: &Constant) -> Option<Constant>
 }
 
 fn call(name: &str, arguments: &[Constant]) -> Option<Constant> {
+    match (name, arguments) {
+        ("GETDATE" | "GETUTCDATE", []) => Some(Text(clock::NOW.to_owned())),
+        ("YEAR" | "MONTH" | "DAY", [Text(date)]) => clock::part(name, date).map(Integer),
+        ("DATEPART", [Text(part), Text(date)]) => clock::part(part, date).map(Integer),
+        ("DATEADD", [Text(part), Integer(count), Text(date)]) => {
+            clock::add(part, *count, date).map(Text)
+        }
+        _ => text_function(name, arguments),
+    }
+}
+
+fn text_function(name: &str, arguments: &[Constant]) -> Option<Constant> {
     let size = |number: &i64| usize::try_from(*number).ok();
     let [Text(text), rest @ ..] = arguments else {
         return None;

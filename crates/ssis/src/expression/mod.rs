@@ -3,6 +3,7 @@
 //! SSIS stores a data-flow expression twice: *friendly*, as it was typed, and *bound*, with each
 //! column replaced by its lineage id.
 
+mod clock;
 mod constant;
 mod functions;
 mod lexer;
@@ -15,6 +16,7 @@ use std::ops::Range;
 use bscript_source::{Code, Fault};
 
 use crate::dataflow::DataType;
+pub use clock::NOW;
 pub use constant::Constant;
 use functions::Function;
 use lexer::Operator;

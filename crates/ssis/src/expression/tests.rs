@@ -93,7 +93,9 @@ fn evaluates_what_builds_a_query() {
         Some("é7")
     );
     assert_eq!(value(r#""T" + @Unknown"#), None);
-    assert_eq!(value("(DT_WSTR,30)GETDATE()"), None);
+    let yesterday =
+        r#"(DT_WSTR,10)(DT_DBDATE)DATEADD("dd", -1, GETDATE()) + (DT_WSTR,2)MONTH("2020-03-01")"#;
+    assert_eq!(value(yesterday).as_deref(), Some("1999-12-313"));
 }
 
 #[test]

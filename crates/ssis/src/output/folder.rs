@@ -73,7 +73,7 @@ impl Folder {
         if staging.exists() {
             fs::remove_dir_all(&staging).map_err(failure("clear", &staging))?;
         }
-        fs::create_dir_all(&staging).map_err(failure("create", &staging))?;
+
         let manifest = read(&root.join(MANIFEST))?.unwrap_or_default();
         let previous = Manifest::parse(&String::from_utf8_lossy(&manifest));
         Ok(Self {
@@ -198,11 +198,13 @@ impl Folder {
     }
 
     fn stage(&self, bytes: &[u8]) -> Result<PathBuf, Fault> {
-        let path = self
-            .root
-            .join(STAGING)
-            .join(self.staged.fetch_add(1, Ordering::Relaxed).to_string());
-        fs::write(&path, bytes).map_err(failure("write to", &self.root))?;
+        // A folder for each thread, since creating a file locks its folder.
+        let thread = rayon::current_thread_index().unwrap_or_default();
+        let folder = self.root.join(STAGING).join(thread.to_string());
+        let path = folder.join(self.staged.fetch_add(1, Ordering::Relaxed).to_string());
+        fs::write(&path, bytes)
+            .or_else(|_| fs::create_dir_all(&folder).and_then(|()| fs::write(&path, bytes)))
+            .map_err(failure("write to", &self.root))?;
         Ok(path)
     }
 

@@ -118,9 +118,7 @@ impl Home {
     }
 
     fn project(project: Element, options: &Options) -> Self {
-        let id = project
-            .guid("Id")
-            .unwrap_or_else(|| Guid::ROOT.derive("project", project.name()));
+        let id = project.guid_within(Guid::ROOT, "project", project.name());
         let mut home = Self::new(Place::Project(project.id()), id, options);
         let folder = match project.text("ProjectSubpath") {
             "" => Ok(format!("{}/", project.name())),

@@ -9,9 +9,9 @@ use crate::{biml, try_build};
 
 const PROJECT: &str = r#"
 <Connections>
-  <OleDbConnection Name="Shop" ConnectionString="Provider=MSOLEDBSQL;Data Source=db;Initial Catalog=Shop" />
-  <OleDbConnection Name="Twin" ConnectionString="Provider=SQLNCLI11;Server=DB;Database=shop" />
-  <OleDbConnection Name="Other" ConnectionString="Provider=MSOLEDBSQL;Data Source=db;Initial Catalog=Other" />
+  <OleDbConnection Name="Shop" ConnectionString="Provider=MSOLEDBSQL;Data Source=.;Initial Catalog=Shop" />
+  <OleDbConnection Name="Twin" ConnectionString="Provider=SQLNCLI11;Server=LocalHost;Database=shop" />
+  <OleDbConnection Name="Other" ConnectionString="Provider=MSOLEDBSQL;Data Source=(local);Initial Catalog=Other" />
 </Connections>
 <Databases><Database Name="Shop" ConnectionName="Shop" /></Databases>
 <Schemas><Schema Name="dbo" DatabaseName="Shop" /><Schema Name="old" DatabaseName="Shop" /></Schemas>
@@ -156,6 +156,22 @@ fn a_select_has_the_columns_that_sql_server_would_give() {
             "k str 3",
         ),
         (
+            "SELECT Name + ' ' + Name a, CONCAT('x', Name) b, LEFT(Name, 3) c, SUBSTRING(Name, 2, 99) d, LEN(Name) e, REPLACE('a', 'b', 'c') f, TRIM(Name) g FROM Item (NOLOCK)",
+            "a wstr 81, b wstr 41, c wstr 3, d wstr 40, e i4, f str 8000, g wstr 40",
+        ),
+        (
+            "SELECT Id + 1 a, Price * 0.25 b, Price - Price c, AVG(Price) d, IIF(Id = 1, 'yes', N'no') e, DATEADD(day, 1, GETDATE()) f FROM Item i (NOLOCK)",
+            "a i4, b numeric 12 4, c numeric 10 2, d numeric 38 6, e wstr 3, f dbTimeStamp",
+        ),
+        (
+            "SELECT CAST(Id AS smallint) a, Name, NULL b FROM Item UNION ALL SELECT -1, NULL, 'Unknown'",
+            "a i4, Name wstr 40, b str 7",
+        ),
+        (
+            "SELECT * FROM (VALUES (1, 'a'), (2, 'bb')) v (Id, Code)",
+            "Id i4, Code str 2",
+        ),
+        (
             "EXEC dbo.Report WITH RESULT SETS (([Day] date NOT NULL, Total money))",
             "Day dbDate, Total cy",
         ),
@@ -168,6 +184,10 @@ fn a_select_has_the_columns_that_sql_server_would_give() {
 fn what_only_the_database_knows_is_not_guessed() {
     for (sql, reason) in [
         ("SELECT Price * 2 AS Twice FROM Item", "`Twice` is computed"),
+        (
+            "SELECT COALESCE(Price, 0) AS Paid FROM Item",
+            "`Paid` is computed",
+        ),
         ("SELECT Nmae FROM Item", "its tables have no column `Nmae`"),
         (
             "SELECT * FROM Item i JOIN Elsewhere e ON 1 = 1",
@@ -207,6 +227,8 @@ fn a_table_counts_only_in_its_own_database() {
 fn long_and_explosive_sql_is_read_or_refused() {
     let chain = format!("SELECT Id FROM Item WHERE 0 = {}1", "1+".repeat(100_000));
     assert_eq!(query_on("Shop", &chain).as_deref(), Ok("Id i4"));
+    let sum = format!("SELECT {}1 AS a", "1+".repeat(100_000));
+    assert_eq!(query_on("Shop", &sum).as_deref(), Ok("a i4"));
     let union = vec!["SELECT 1 a"; 5_000].join(" UNION ");
     assert_eq!(query_on("Shop", &union).as_deref(), Ok("a i4"));
     let doubling: String = (1..60)

@@ -24,6 +24,8 @@ pub struct Field<'a> {
     pub name: Cow<'a, str>,
     pub data_type: Result<DataType>,
     pub filling: Filling,
+    /// Whether it is a bare `NULL`, which in a union takes the other part's type.
+    pub is_null: bool,
 }
 
 impl Named for Field<'_> {
@@ -38,6 +40,7 @@ impl<'a> Field<'a> {
             name: name.into(),
             data_type,
             filling: Filling::Optional,
+            is_null: false,
         }
     }
 

@@ -4,6 +4,7 @@
 //! through a `SELECT`; the host, which answers from a snapshot or the database; and last any other
 //! `OfflineSchema`.
 
+mod conversion;
 mod field;
 mod project;
 mod select;
@@ -12,6 +13,7 @@ mod values;
 
 use bscript_metadata::Connection;
 use bscript_model::Kind;
+use bscript_model::sql::Quotes;
 use bscript_source::{Code, Fault};
 
 use super::mapping::Externals;
@@ -121,11 +123,7 @@ fn declared<'a>(
 fn query(subject: Subject) -> Option<String> {
     let name = match subject {
         Subject::Query(text) => return Some(text.to_owned()),
-        Subject::Declared(table) => sql::quoted(
-            table.node().schema_name().into_iter().chain([table.name()]),
-            '[',
-            ']',
-        ),
+        Subject::Declared(table) => sql::table_name(table.node(), Quotes::BRACKETS),
         Subject::Named(name) => sql::requoted(name),
         Subject::Unknown => return None,
     };

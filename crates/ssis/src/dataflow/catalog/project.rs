@@ -5,7 +5,7 @@
 
 use std::path::Path;
 
-use bscript_metadata::{Connection, Provider};
+use bscript_metadata::{Connection, Provider, Target};
 use bscript_model::{Kind, Model, Node, NodeId, Word};
 use rustc_hash::FxHashMap;
 
@@ -29,8 +29,6 @@ pub struct Catalog<'a> {
 
 /// Where a connection leads, in lower case.
 struct Place {
-    /// The server and the database. Two connections that agree in it see the same tables.
-    address: String,
     server: String,
     database: String,
     is_sql_server: bool,
@@ -58,17 +56,32 @@ pub fn connection(node: Node) -> Connection {
     }
 }
 
+/// The kind of server and its address, in one spelling for this machine's many.
+fn server(target: &Target) -> Option<String> {
+    let address = target.server()?.to_lowercase();
+    let address = address.strip_prefix("tcp:").unwrap_or(&address);
+    let (host, instance) = address.split_at(address.find(['\\', ',']).unwrap_or(address.len()));
+    let is_local = [".", "(local)", "127.0.0.1"].contains(&host) && !target.provider.is_file();
+    let host = if is_local { "localhost" } else { host };
+    let port = target.get(&["port"]).unwrap_or_default();
+    Some(format!("{} {host}{instance}:{port}", target.provider))
+}
+
 impl Place {
+    /// Two connections that agree in this see the same tables.
+    fn address(&self) -> (&str, &str) {
+        (&self.server, &self.database)
+    }
+
     fn of(node: Node) -> Self {
         let target = connection(node).target().ok();
-        let known = target.as_ref().filter(|target| target.server().is_some());
         // Without a server, only the connection itself is known to lead there.
-        let or_own = |text: Option<String>| {
-            text.map_or_else(|| format!("\0{}", node.name()), |text| text.to_lowercase())
-        };
+        let server = target
+            .as_ref()
+            .and_then(server)
+            .unwrap_or_else(|| format!("\0{}", node.name()));
         Self {
-            address: or_own(known.map(ToString::to_string)),
-            server: or_own(known.and_then(|target| target.server()).map(str::to_owned)),
+            server,
             database: target
                 .as_ref()
                 .and_then(|target| target.database())
@@ -208,7 +221,7 @@ impl<'a> Catalog<'a> {
                     database
                 };
                 let is_in_database = match table.connection.and_then(|id| self.places.get(&id)) {
-                    Some(there) if is_local => there.address == here.address,
+                    Some(there) if is_local => there.address() == here.address(),
                     Some(there) => {
                         there.server == here.server
                             && (same_name(wanted, &there.database)
@@ -281,7 +294,7 @@ impl<'a> Catalog<'a> {
         if let Some(&item) = self.components.get(&component.id()) {
             return Some(item);
         }
-        let address = |id| self.places.get(&id).map(|place| &place.address);
+        let address = |id| self.places.get(&id).map(Place::address);
         let name = match subject {
             Subject::Query(text) if !self.queries.is_empty() => {
                 let items = self.queries.get(&sql::normal_form(text))?.iter();

@@ -12,7 +12,7 @@ use sqlparser::ast::{
 };
 
 use super::field::{Field, Result, unknown};
-use super::sql;
+use super::{conversion, sql, values};
 use crate::dataflow::DataType;
 use crate::dataflow::names::{NameIndex, same_name};
 
@@ -85,25 +85,50 @@ impl<'q, 'a> Analysis<'q, 'a> {
             SetExpr::Select(select) if select.into.is_none() => self.select(select),
             SetExpr::Query(query) => self.query(query),
             SetExpr::SetOperation { left, right, .. } => {
-                let (mut fields, others) = (self.body(left)?, self.body(right)?);
-                if fields.len() != others.len() {
-                    return Err(unknown("its parts have different numbers of columns"));
-                }
-                for (field, other) in fields.iter_mut().zip(others) {
-                    field.data_type = field.data_type.clone().and_then(|own| {
-                        let fault = || {
-                            unknown(format!(
-                                "the type of `{}` differs between its parts",
-                                field.name
-                            ))
-                        };
-                        super::values::common_type(own, other.data_type?).ok_or_else(fault)
-                    });
-                }
-                Ok(fields)
+                let (left, right) = (self.body(left)?, self.body(right)?);
+                self.united(left, right)
+            }
+            SetExpr::Values(values) => {
+                let field = |value| self.field(value, None, &Scope::default());
+                let mut rows = values
+                    .rows
+                    .iter()
+                    .map(|row| row.iter().map(field).collect());
+                let first = rows.next().unwrap_or_default();
+                rows.try_fold(first, |fields, row| self.united(fields, row))
             }
             _ => Err(unknown("it is not a plain SELECT")),
         }
+    }
+
+    /// The columns of two sets of rows, one under the other.
+    fn united(&self, mut fields: Vec<Field<'a>>, others: Vec<Field<'a>>) -> Result<Vec<Field<'a>>> {
+        if fields.len() != others.len() {
+            return Err(unknown("its parts have different numbers of columns"));
+        }
+        for (field, other) in fields
+            .iter_mut()
+            .zip(others)
+            .filter(|(_, other)| !other.is_null)
+        {
+            field.data_type = match (
+                std::mem::take(&mut field.is_null),
+                &field.data_type,
+                other.data_type,
+            ) {
+                (false, Ok(own), Ok(other)) => conversion::common(*own, other)
+                    .filter(|_| self.is_t_sql || own.kind == other.kind)
+                    .ok_or_else(|| {
+                        unknown(format!(
+                            "the type of `{}` differs between its parts",
+                            field.name
+                        ))
+                    }),
+                (false, Err(fault), _) => Err(fault.clone()),
+                (.., other) => other,
+            };
+        }
+        Ok(fields)
     }
 
     fn select(&mut self, select: &'q Select) -> Result<Vec<Field<'a>>> {
@@ -136,7 +161,7 @@ impl<'q, 'a> Analysis<'q, 'a> {
         let name = name.map_or("", |name| &name.value);
         let data_type = match column_name(value) {
             Some(column) => scope.column(column),
-            None if self.is_t_sql => super::values::type_of(value, scope),
+            None if self.is_t_sql => values::type_of(value, scope),
             None => Ok(None),
         };
         let computed = || {
@@ -145,10 +170,13 @@ impl<'q, 'a> Analysis<'q, 'a> {
             ))
             .hint("a `CAST` around the value gives it a type that needs no database")
         };
-        Field::new(
-            name.to_owned(),
-            data_type.and_then(|known| known.ok_or_else(computed)),
-        )
+        Field {
+            is_null: values::is_null(value),
+            ..Field::new(
+                name.to_owned(),
+                data_type.and_then(|known| known.ok_or_else(computed)),
+            )
+        }
     }
 
     fn add_tables(&mut self, from: &'q TableWithJoins, scope: &mut Scope<'q, 'a>) -> Result<()> {
@@ -174,10 +202,18 @@ impl<'q, 'a> Analysis<'q, 'a> {
             TableFactor::Table {
                 name, alias, args, ..
             } => {
-                let fields = match args {
-                    None if alias.as_ref().is_none_or(|alias| alias.columns.is_empty()) => {
-                        self.table(&parts(name))
-                    }
+                // The old form of a hint, `Item (NOLOCK)`, parses as a call or as a list of columns.
+                let arguments = args
+                    .iter()
+                    .flat_map(|args| &args.args)
+                    .map(ToString::to_string);
+                let columns = alias
+                    .iter()
+                    .flat_map(|alias| &alias.columns)
+                    .map(ToString::to_string);
+                let fields = match arguments.chain(columns).collect::<Vec<_>>()[..] {
+                    [] if args.is_none() => self.table(&parts(name)),
+                    [ref hint] if hint.eq_ignore_ascii_case("NOLOCK") => self.table(&parts(name)),
                     _ => indexed(Err(unknown(format!("`{name}` is not a plain table")))),
                 };
                 (parts(name), alias, fields)

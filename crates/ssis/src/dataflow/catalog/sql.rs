@@ -1,5 +1,7 @@
 //! Reading SQL text.
 
+use bscript_model::Node;
+use bscript_model::sql::Quotes;
 use bscript_source::limits;
 use sqlparser::ast::{Query, Statement};
 use sqlparser::dialect::MsSqlDialect;
@@ -9,6 +11,8 @@ use sqlparser::tokenizer::{Token, Tokenizer};
 
 use super::field::{Field, Result, unknown};
 use crate::dataflow::DataType;
+
+pub const DOUBLE_QUOTES: Quotes = Quotes("\"", "\"");
 
 /// A chain such as `a + b + c` is a tree as deep as it is long, which is walked and dropped by
 /// recursion.
@@ -84,24 +88,31 @@ pub fn normal_form(text: &str) -> String {
 }
 
 /// A name of several parts, each in quotes.
-pub fn quoted<'n>(parts: impl IntoIterator<Item = &'n str>, open: char, close: char) -> String {
-    let doubled = String::from_iter([close, close]);
+pub fn quoted(parts: impl IntoIterator<Item = impl AsRef<str>>, quotes: Quotes) -> String {
     let parts: Vec<_> = parts
         .into_iter()
-        .map(|part| format!("{open}{}{close}", part.replace(close, &doubled)))
+        .map(|part| quotes.around(part.as_ref()))
         .collect();
     parts.join(".")
+}
+
+/// The name of one of the project's tables within its database.
+pub fn table_name(table: Node, quotes: Quotes) -> String {
+    quoted(
+        table.schema_name().into_iter().chain([table.name()]),
+        quotes,
+    )
 }
 
 /// A table's name as it can stand in a query. OLE DB also takes `Order Details` or `Sheet1$` bare.
 pub fn requoted(name: &str) -> String {
     let is_plain = |character: char| character.is_alphanumeric() || "_.#".contains(character);
     let parts = name_parts(name);
-    let has_quotes = |open, close| quoted(parts.iter().map(String::as_str), open, close) == name;
-    if name.chars().all(is_plain) || has_quotes('"', '"') {
+
+    if name.chars().all(is_plain) || quoted(&parts, DOUBLE_QUOTES) == name {
         return name.to_owned();
     }
-    quoted(parts.iter().map(String::as_str), '[', ']').replace(".[].", "..")
+    quoted(&parts, Quotes::BRACKETS).replace(".[].", "..")
 }
 
 /// A query as it can stand in parentheses: with no final semicolon, and no comment left open.

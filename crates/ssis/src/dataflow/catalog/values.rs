@@ -1,9 +1,11 @@
 //! The types that SQL Server gives to computed values, where its documentation fixes them.
 
+use bscript_source::Fault;
 use sqlparser::ast::{
     Expr, Function, FunctionArg, FunctionArgExpr, FunctionArguments, UnaryOperator, Value,
 };
 
+use super::conversion;
 use super::field::Result;
 use super::select::{Scope, column_name};
 use crate::dataflow::{DataType, Kind};
@@ -36,6 +38,7 @@ const FIXED: &[(&str, &[&str])] = &[
     ),
     ("uniqueidentifier", &["NEWID"]),
     ("varbinary(8000)", &["HASHBYTES"]),
+    ("nvarchar(128)", &["SUSER_SNAME", "DB_NAME", "HOST_NAME"]),
 ];
 
 /// Functions that have the type of their first argument.
@@ -81,6 +84,20 @@ pub fn type_of(value: &Expr, scope: &Scope) -> Result<Option<DataType>> {
                 .chain(else_result.as_deref()),
             scope,
         )?,
+        Expr::BinaryOp { left, op, right } => {
+            // A chain of operators is a tree as deep as it is long.
+            let left = stacker::maybe_grow(64 << 10, 1 << 20, || type_of(left, scope))?;
+            let operands = left.zip(type_of(right, scope)?);
+            operands.and_then(|(left, right)| conversion::arithmetic(left, op, right))
+        }
+        // A collation can change the code page of other text.
+        Expr::Collate { expr, .. } => type_of(expr, scope)?.filter(|text| text.kind.is_unicode()),
+        Expr::Trim { expr, .. } => type_of(expr, scope)?.filter(|text| text.kind.is_text()),
+        Expr::Substring {
+            expr,
+            substring_for: Some(count),
+            ..
+        } => part(type_of(expr, scope)?, count),
         Expr::Function(function) => call(function, scope)?,
         _ => None,
     })
@@ -89,7 +106,13 @@ pub fn type_of(value: &Expr, scope: &Scope) -> Result<Option<DataType>> {
 fn literal(value: &Value) -> Option<DataType> {
     let text = |kind, text: &str| DataType::sized(kind, text.encode_utf16().count().max(1) as i64);
     match value {
-        Value::Number(digits, _) => digits.parse::<i32>().ok().map(|_| Kind::I4.into()),
+        Value::Number(digits, _) if digits.parse::<i32>().is_ok() => Some(Kind::I4.into()),
+        Value::Number(digits, _) if digits.contains(['e', 'E']) => Some(Kind::R8.into()),
+        Value::Number(digits, _) => {
+            let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
+            let precision = (whole.trim_start_matches('0').len() + fraction.len()).max(1);
+            conversion::decimal(precision as u32, fraction.len() as u32)
+        }
         Value::SingleQuotedString(value) => Some(text(Kind::Str, value)),
         Value::NationalStringLiteral(value) => Some(text(Kind::WStr, value)),
         Value::Null => Some(Kind::I4.into()),
@@ -106,54 +129,75 @@ fn call(function: &Function, scope: &Scope) -> Result<Option<DataType>> {
     let FunctionArguments::List(list) = &function.args else {
         return Ok(None);
     };
-    let mut arguments = list.args.iter().filter_map(|argument| match argument {
+    let arguments = list.args.iter().filter_map(|argument| match argument {
         FunctionArg::Unnamed(FunctionArgExpr::Expr(value)) => Some(value),
         _ => None,
     });
-    if name == "COALESCE" {
-        return common(arguments, scope);
-    }
-    let Some(first) = arguments.next().filter(|first| !is_null(first)) else {
-        return Ok(None);
-    };
-    Ok(match name {
-        _ if AS_FIRST.contains(&name) => type_of(first, scope)?,
-        _ if AS_TEXT.contains(&name) => {
-            type_of(first, scope)?.filter(|text| text.kind.is_ansi() || text.kind.is_unicode())
-        }
-        "SUM" => type_of(first, scope)?.and_then(|addend| match addend.kind {
+    let arguments: Vec<_> = arguments.collect();
+    let text = |value| Ok::<_, Fault>(type_of(value, scope)?.filter(|text| text.kind.is_text()));
+    let joined = || combined(arguments.iter().copied(), scope, conversion::joined);
+    Ok(match (name, &arguments[..]) {
+        ("COALESCE", values) | ("IIF", [_, values @ ..]) => common(values.iter().copied(), scope)?,
+        (_, [first, ..]) if is_null(first) => None,
+        (_, [first, ..]) if AS_FIRST.contains(&name) => type_of(first, scope)?,
+        (_, [first]) if AS_TEXT.contains(&name) => text(first)?,
+        ("LEFT" | "RIGHT", [whole, count]) => part(text(whole)?, count),
+        ("LEN", [whole]) => text(whole)?.map(|text| {
+            if text.kind.is_long() {
+                Kind::I8
+            } else {
+                Kind::I4
+            }
+            .into()
+        }),
+        ("CONCAT", [_, _, ..]) => joined()?,
+        ("REPLACE", [_, _, _]) => joined()?.map(conversion::longest),
+        ("DATEADD", [_, _, date]) => type_of(date, scope)?.filter(|date| date.kind.is_temporal()),
+        ("SUM" | "AVG", [first]) => type_of(first, scope)?.and_then(|addend| match addend.kind {
             Kind::Ui1 | Kind::I2 | Kind::I4 => Some(Kind::I4.into()),
             Kind::I8 | Kind::Cy => Some(addend),
             Kind::R4 | Kind::R8 => Some(Kind::R8.into()),
-            Kind::Numeric => Some(DataType {
-                precision: 38,
-                ..addend
-            }),
+            Kind::Numeric => {
+                conversion::decimal(38, addend.scale.max(if name == "AVG" { 6 } else { 0 }))
+            }
             _ => None,
         }),
         _ => None,
     })
 }
 
-fn is_null(value: &Expr) -> bool {
+/// So many characters of a text with a bound, if `count` is a literal.
+fn part(whole: Option<DataType>, count: &Expr) -> Option<DataType> {
+    let whole = whole.filter(|text| matches!(text.kind, Kind::Str | Kind::WStr))?;
+    let count: u32 = count.to_string().parse().ok().filter(|&count| count > 0)?;
+    Some(DataType {
+        length: whole.length.min(count),
+        ..whole
+    })
+}
+
+pub fn is_null(value: &Expr) -> bool {
     matches!(value, Expr::Value(value) if value.value == Value::Null)
 }
 
 fn common<'q>(values: impl Iterator<Item = &'q Expr>, scope: &Scope) -> Result<Option<DataType>> {
-    let types = values
-        .filter(|value| !is_null(value))
-        .map(|value| type_of(value, scope));
-    let types = types.collect::<Result<Vec<_>>>()?;
-    Ok(types
-        .into_iter()
-        .reduce(|left, right| common_type(left?, right?))
-        .flatten())
+    combined(
+        values.filter(|value| !is_null(value)),
+        scope,
+        conversion::common,
+    )
 }
 
-/// The type of a value that may come from either of two.
-pub fn common_type(left: DataType, right: DataType) -> Option<DataType> {
-    let is_alike = left.kind == right.kind && left.code_page == right.code_page;
-    // Decimals that outgrow 38 digits lose scale by rules of their own.
-    let is_plain = left == right || left.kind != Kind::Numeric;
-    (is_alike && is_plain).then(|| left.widened(right))
+fn combined<'q>(
+    values: impl Iterator<Item = &'q Expr>,
+    scope: &Scope,
+    rule: fn(DataType, DataType) -> Option<DataType>,
+) -> Result<Option<DataType>> {
+    let types = values
+        .map(|value| type_of(value, scope))
+        .collect::<Result<Vec<_>>>()?;
+    Ok(types
+        .into_iter()
+        .reduce(|left, right| rule(left?, right?))
+        .flatten())
 }

@@ -2,7 +2,7 @@
 
 use super::destination::{self, Rules};
 use super::prelude::*;
-use super::relation::{Form, Quotes, Relation};
+use super::relation::{Form, Relation};
 use super::{MANAGED, source};
 
 pub static SOURCE: Class = Class {
@@ -25,7 +25,7 @@ const ACCESS_MODES: &str =
 
 fn open<'a>(builder: &mut Builder<'_, 'a>) -> Option<Relation<'a>> {
     let connection = builder.connect("IDbConnection", "ConnectionName")?;
-    let mut relation = Relation::read(builder, connection, Quotes::Double)?;
+    let mut relation = Relation::read(builder, connection)?;
     relation.retype(DataType::as_unicode);
     Some(relation)
 }

@@ -1,7 +1,7 @@
 //! `Scd`, the slowly changing dimension. It only routes rows; other components write them.
 
 use super::prelude::*;
-use super::relation::{Form, Quotes, Relation};
+use super::relation::{Form, Relation};
 
 pub static CLASS: Class = Class {
     id: "Microsoft.SCD",
@@ -37,7 +37,7 @@ const OUTPUTS: [(&str, &str, i64); 6] = [
 fn build(builder: &mut Builder) -> Option<()> {
     let element = builder.element;
     let connection = builder.connect("LookupConnection", "ConnectionName")?;
-    let dimension = Relation::read(builder, connection, Quotes::Brackets)?;
+    let dimension = Relation::read(builder, connection)?;
     let flag = |name| property(name, element.flag(name));
     builder.set([
         property("SqlCommand", dimension.text(Form::Query)).multiline(),

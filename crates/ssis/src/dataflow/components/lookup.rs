@@ -2,8 +2,10 @@
 
 use std::borrow::Cow;
 
+use bscript_model::sql::bracket;
+
 use super::prelude::*;
-use super::relation::{self, Form, Quotes, Relation};
+use super::relation::{self, Form, Relation};
 use crate::dataflow::catalog::sql;
 use crate::dataflow::mapping::Externals;
 use crate::dataflow::pipeline::{ColumnId, FAIL, REDIRECT};
@@ -106,7 +108,7 @@ fn reference<'a>(builder: &mut Builder<'_, 'a>) -> Option<(Option<Cow<'a, str>>,
         }
         "OleDbConnection" | "Connection" => {
             let connection = builder.connect("OleDbConnection", attribute)?;
-            let relation = Relation::read(builder, connection, Quotes::Brackets)?;
+            let relation = Relation::read(builder, connection)?;
             let query = match relation.form {
                 Form::Table => format!("select * from {}", relation.text(Form::Table)).into(),
                 _ => relation.text(Form::Query),
@@ -191,7 +193,7 @@ fn row_query<'a>(
     }
     let conditions: Vec<_> = keys
         .iter()
-        .map(|(_, name)| format!("[refTable].{} = ?", sql::quoted([&**name], '[', ']')))
+        .map(|(_, name)| format!("[refTable].{} = ?", bracket(name)))
         .collect();
     let wrapped = query.map(|query| {
         format!(

@@ -2,7 +2,7 @@
 
 use super::destination::{self, Rules};
 use super::prelude::*;
-use super::relation::{Form, Quotes, Relation};
+use super::relation::{Form, Relation};
 use super::source;
 use crate::Target;
 use crate::dataflow::property::Property;
@@ -33,7 +33,7 @@ fn open<'a>(builder: &mut Builder<'_, 'a>) -> Option<Relation<'a>> {
         };
     }
     let connection = builder.connect("ODBCConnection", "Connection")?;
-    Relation::read(builder, connection, Quotes::Double)
+    Relation::read(builder, connection)
 }
 
 fn transfer<'a>(builder: &Builder, timeout: &str, method: &'a str) -> [Property<'a>; 7] {

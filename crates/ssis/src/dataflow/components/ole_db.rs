@@ -2,7 +2,7 @@
 
 use super::destination::{self, Rules};
 use super::prelude::*;
-use super::relation::{self, Form, Quotes, Relation};
+use super::relation::{self, Form, Relation};
 use super::source;
 
 pub static SOURCE: Class = Class {
@@ -39,7 +39,7 @@ fn is_excel(builder: &Builder) -> bool {
 /// The properties that sources and destinations both start with.
 fn open<'a>(builder: &mut Builder<'_, 'a>, timeout: &str) -> Option<Relation<'a>> {
     let connection = builder.connect("OleDbConnection", "ConnectionName")?;
-    let relation = Relation::read(builder, connection, Quotes::Brackets)?;
+    let relation = Relation::read(builder, connection)?;
     builder.set([
         property("CommandTimeout", builder.element.number(timeout)),
         property("OpenRowset", relation.text(Form::Table)),

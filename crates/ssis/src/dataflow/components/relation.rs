@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use bscript_model::sql::Quotes;
+
 use super::prelude::*;
 use crate::dataflow::catalog::{self, Subject, sql};
 use crate::dataflow::mapping::Externals;
@@ -15,13 +17,6 @@ pub enum Form {
     QueryInVariable,
 }
 
-/// How the name of one of the project's tables is quoted.
-#[derive(Clone, Copy)]
-pub enum Quotes {
-    Brackets,
-    Double,
-}
-
 pub struct Relation<'a> {
     pub form: Form,
     /// The table's name, the query, or the variable's name.
@@ -30,11 +25,7 @@ pub struct Relation<'a> {
 }
 
 impl<'a> Relation<'a> {
-    pub fn read(
-        builder: &Builder<'_, 'a>,
-        connection: Element<'a>,
-        quotes: Quotes,
-    ) -> Option<Self> {
+    pub fn read(builder: &Builder<'_, 'a>, connection: Element<'a>) -> Option<Self> {
         let component = builder.element;
         let Some(at) = component
             .choice("Query")
@@ -58,9 +49,15 @@ impl<'a> Relation<'a> {
             ),
             "TableInput" | "TableOutput" => {
                 let table = at.reference("TableName")?;
+                let is_ole_db = connection.node().is(bscript_model::Kind::OleDbConnection);
+                let quotes = if is_ole_db {
+                    Quotes::BRACKETS
+                } else {
+                    sql::DOUBLE_QUOTES
+                };
                 (
                     Form::Table,
-                    quoted_name(table, quotes).into(),
+                    sql::table_name(table.node(), quotes).into(),
                     Subject::Declared(table),
                 )
             }
@@ -103,15 +100,6 @@ impl<'a> Relation<'a> {
             .columns
             .iter_mut()
             .for_each(|column| column.data_type = change(column.data_type));
-    }
-}
-
-fn quoted_name(table: Element, quotes: Quotes) -> String {
-    let schema = table.node().schema_name();
-    let parts = schema.into_iter().chain([table.name()]);
-    match quotes {
-        Quotes::Brackets => sql::quoted(parts, '[', ']'),
-        Quotes::Double => sql::quoted(parts, '"', '"'),
     }
 }
 
