@@ -86,8 +86,8 @@ impl bscript_csharp::Library for Declarations<'_> {
         api::is_extension(type_name, name)
     }
 
-    fn has_member(&self, name: &str) -> bool {
-        api::has_member(name)
+    fn has_member(&self, base: &str, name: &str) -> bool {
+        api::has_member(base, name)
     }
 
     fn has_function(&self, name: &str) -> bool {

@@ -17,8 +17,8 @@ pub trait Library {
     /// declares wins over it.
     fn is_extension(&self, type_name: &str, name: &str) -> bool;
 
-    /// Whether a value of any type has a member called `name`.
-    fn has_member(&self, name: &str) -> bool;
+    /// Whether any type that is, or derives from, the one called `base` has a member called `name`.
+    fn has_member(&self, base: &str, name: &str) -> bool;
 
     /// Whether `name` is a function of the native library, such as `read_csv`.
     fn has_function(&self, name: &str) -> bool;

@@ -21,7 +21,7 @@ impl Library for Bare {
         false
     }
 
-    fn has_member(&self, _: &str) -> bool {
+    fn has_member(&self, _: &str, _: &str) -> bool {
         true
     }
 

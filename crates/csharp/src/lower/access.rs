@@ -64,6 +64,10 @@ impl Lowerer<'_> {
                 Node::call(getter, [self.shared()].into_iter().chain(object), span)
             }
             _ => {
+                let receiver = match symbol.storage {
+                    Storage::Library => &self.library_receiver(receiver, &symbol.name, span),
+                    _ => receiver,
+                };
                 let object = receiver
                     .object()
                     .map_or(Node::Null, |object| object.code.clone());
@@ -118,20 +122,18 @@ impl Lowerer<'_> {
                 intrinsic::is_present(code(), span),
                 Type::boolean(),
             )),
-            (Type::Nullable(inner), "Value") => {
-                let missing = intrinsic::raise(
-                    "InvalidOperationException",
-                    "Nullable object must have a value.",
-                    span,
-                );
-                Some(Value::new(
-                    code().operator("??", missing, span),
-                    (**inner).clone(),
-                ))
-            }
+            (Type::Nullable(_), "Value") => Some(self.present_value(object.clone(), span)),
             (Type::Function(..), "Invoke") => Some(object.clone()),
             _ => None,
         }
+    }
+
+    /// The `T` in a `T?`.
+    pub fn present_value(&mut self, value: Value, span: Span) -> Value {
+        let message = "Nullable object must have a value.";
+        let missing = intrinsic::raise("InvalidOperationException", message, span);
+        let ty = value.ty.underlying().clone();
+        Value::new(value.code.operator("??", missing, span), ty)
     }
 
     pub fn tuple_item(&mut self, tuple: Value, index: usize, span: Span) -> Value {

@@ -181,7 +181,7 @@ impl Lowerer<'_> {
         let mut all = vec![Operand::value(object.clone(), span)];
         all.extend_from_slice(operands);
         let mut chosen = self.fits(&extensions, &methods.type_arguments, &all, false);
-        let elsewhere = self.library.has_member(&methods.name.text)
+        let elsewhere = self.library.has_member("Object", &methods.name.text)
             || self.is_instance_method(&methods.name.text);
         if chosen.is_empty() && !elsewhere {
             let methods = Methods {

@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use bscript_source::Span;
 
+use super::collections::COLLECTION;
 use super::define::field_name;
 use super::functions::parameter_value;
 use super::names::{Methods, Receiver};
@@ -58,6 +59,8 @@ impl Lowerer<'_> {
                 }));
             } else if ancestor.is("Exception") {
                 fields.extend(EXCEPTION_FIELDS.map(|name| (name.into(), Type::Dynamic)));
+            } else if self.is_collection(ancestor) {
+                fields.push((COLLECTION.into(), Type::Dynamic));
             }
         }
         fields
@@ -270,6 +273,13 @@ impl Lowerer<'_> {
                     }
                 }
             }
+        }
+        let object = self.fresh("");
+        if let Some(inner) =
+            self.inner_collection(&Value::new(Node::variable(&object), own.clone()), span)
+        {
+            let items = Node::Closure(vec![object], vec![inner.code]);
+            table.entry("GetEnumerator/0".into()).or_insert(items);
         }
         table
     }

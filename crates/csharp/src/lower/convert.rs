@@ -120,6 +120,9 @@ impl Lowerer<'_> {
         if let Some(code) = self.by_operator(&value, to, false, span) {
             return code;
         }
+        if let Some(collection) = self.as_library_type(&value, to, span) {
+            return collection;
+        }
         let (source, target) = (value.ty.underlying(), to.underlying());
         let refused = match (source.is_numeric(), target.is_numeric()) {
             (true, true) => {
@@ -198,6 +201,13 @@ impl Lowerer<'_> {
     pub fn cast(&mut self, value: Value, to: &Type, span: Span) -> Node {
         if let Some(code) = self.by_operator(&value, to, true, span) {
             return code;
+        }
+        if value.ty.is_nullable() && self.is_value_type(to) {
+            let present = self.present_value(value, span);
+            return self.cast(present, to, span);
+        }
+        if let Some(collection) = self.as_library_type(&value, to, span) {
+            return collection;
         }
         let upward = !value.ty.is_unknown()
             && !to.underlying().is_numeric()

@@ -153,6 +153,7 @@ impl<'a> Lowerer<'a> {
         for base in &header.bases {
             let is_extensible = base.is("Object")
                 || self.is_exception(base)
+                || self.is_collection(base)
                 || self.kind(base) == Some(ClassKind::Interface);
             if matches!(base, Type::Library(..)) && !is_extensible {
                 self.unsupported(

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use bscript_source::Span;
 
+use super::collections::COLLECTION;
 use super::declare::{Definition, Source};
 use super::functions::CONSTRUCTED;
 use super::names::Receiver;
@@ -95,6 +96,9 @@ impl Lowerer<'_> {
             ));
         } else if self.is_exception(&ty) {
             self.inherit_exception(&object.code, &ty, operands, &mut nodes, span);
+        } else if self.is_collection(&ty) {
+            let made = self.construct(Receiver::Type(ty.clone()), &ty, operands, span);
+            nodes.push(intrinsic::set(object.code.clone(), COLLECTION, made, span));
         }
         self.bind(&CONSTRUCTED.into(), object.clone());
         nodes.extend(body.into_iter().flat_map(|body| self.body(body)));

@@ -5,6 +5,7 @@ mod access;
 mod call;
 mod catalog;
 mod classes;
+mod collections;
 mod control;
 mod convert;
 mod declare;

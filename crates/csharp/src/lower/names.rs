@@ -288,10 +288,14 @@ impl Lowerer<'_> {
             Type::Failed => false,
             _ if ty.is_unknown() && usage == Usage::Read => true,
             _ if ty.is_unknown() => {
-                native || self.library.has_member(name) || self.own_member_names.contains(name)
+                native
+                    || self.library.has_member("Object", name)
+                    || self.own_member_names.contains(name)
             }
-            // The library's declarations are loose about which type of a family has a member.
-            Type::Library(..) if !ty.is_primitive() => native || self.library.has_member(name),
+            // The library may declare a base where .NET or Biml declares a derived type.
+            Type::Library(base, _) if !ty.is_primitive() => {
+                native && usage == Usage::Call || self.library.has_member(base, name)
+            }
             _ => native && usage == Usage::Call,
         }
     }

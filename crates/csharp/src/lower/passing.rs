@@ -264,6 +264,7 @@ impl Lowerer<'_> {
         span: Span,
     ) -> Node {
         let mut methods = methods.clone();
+        methods.receiver = self.library_receiver(&methods.receiver, &symbol.name, span);
         match (&*symbol.name, &mut methods.receiver) {
             ("DefaultIfEmpty", _) if arguments.is_empty() => {
                 let element = self.element(ty);

@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock, OnceLock};
 use bscript_model::vocabulary::Enumeration as Names;
 use bscript_model::{Kind, Word};
 use bscript_runtime::nodes::{self, PropertyType};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use crate::prelude::*;
 use crate::table::api::Members;
@@ -118,13 +118,24 @@ pub fn members(name: &str) -> Members {
     properties.chain([constructor]).collect()
 }
 
-/// Whether any class has a member of this name.
-pub fn has_member(name: &str) -> bool {
-    static NAMES: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
-        let properties = kinds().flat_map(nodes::properties);
-        properties.map(|property| property.name.as_str()).collect()
-    });
-    NAMES.contains(name)
+/// Whether any class that is, or derives from, the one called `base` has this member.
+pub fn has_member(base: &str, name: &str) -> bool {
+    let base = match find(base) {
+        Some(class) => class.kind,
+        None if base == "Object" || base == NAMED => Kind::Node,
+        None => return false,
+    };
+    let has = |kind| {
+        nodes::properties(kind)
+            .iter()
+            .any(|found| found.name == name)
+    };
+    let is_method = |kind: Kind| {
+        let table = registry::find(&class(kind).name);
+        table.is_some_and(|table| table.member_names().any(|known| known == name))
+    };
+    let mut derived = kinds().filter(|kind| kind.is(base));
+    derived.any(|kind| has(kind) || is_method(kind))
 }
 
 pub fn enumeration(name: &str) -> Option<Arc<Enumeration>> {

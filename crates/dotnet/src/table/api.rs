@@ -5,7 +5,7 @@
 use std::sync::{LazyLock, OnceLock};
 
 use indexmap::IndexMap;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::registry::{self, Known};
 use crate::biml::classes;
@@ -71,15 +71,14 @@ pub fn is_extension(type_name: &str, name: &str) -> bool {
     }
 }
 
-/// Whether a value of any type has a member called `name`.
-pub fn has_member(name: &str) -> bool {
-    static NAMES: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
-        registry::all()
-            .flat_map(Known::declarations)
-            .map(|(_, found)| found.name)
-            .collect()
-    });
-    NAMES.contains(name) || classes::has_member(name)
+/// Whether any type that is, or derives from, the one called `base` has a member called `name`.
+pub fn has_member(base: &str, name: &str) -> bool {
+    let is_derived = |known: &&'static Known| base == "Object" || known.is_a(base);
+    let has = |known: &'static Known| {
+        let mut lineage = known.lineage().iter();
+        lineage.any(|table| table.declares(name))
+    };
+    registry::all().filter(is_derived).any(has) || classes::has_member(base, name)
 }
 
 /// Every type, sorted.

@@ -117,6 +117,15 @@ impl Known {
         })
     }
 
+    pub(super) fn declares(&self, name: &str) -> bool {
+        let mut members = self.table.members.iter();
+        members.any(|member| {
+            // Looking for the word first spares reading most declarations.
+            member.declarations.contains(name)
+                && declaration::declarations(member.declarations).any(|found| found.name == name)
+        })
+    }
+
     fn entries(&'static self) -> &'static FxHashMap<&'static str, Vec<Entry>> {
         self.entries.get_or_init(|| {
             let mut entries = FxHashMap::<_, Vec<_>>::default();
