@@ -51,7 +51,17 @@ impl Pass<'_> {
 
     fn names_variable(&self, index: usize) -> bool {
         let joins = |token: &Token| ["when", "and", "or"].iter().any(|word| token.is_word(word));
-        self.is_name(index) && !self.token(index).is_some_and(joins)
+        let ends = matches!(
+            self.token(index + 1),
+            Some(
+                Token::Assign
+                    | Token::Semicolon
+                    | Token::Comma
+                    | Token::Close
+                    | Token::Keyword("in")
+            )
+        );
+        self.is_name(index) && (ends || !self.token(index).is_some_and(joins))
     }
 
     /// A type that is followed by the name it declares.
