@@ -292,10 +292,8 @@ fn generator(_: &mut Call, values: &[Value]) -> Result {
         );
         let cell = [Value::from_object(item.clone())];
         Ok(sequence::from_fn(move |call| {
-            Ok(call
-                .invoke(&resume, &cell)?
-                .expect_bool()?
-                .then(|| item.0.take()))
+            let has_item = call.invoke(&resume, &cell)?.as_bool() == Ok(true);
+            Ok(has_item.then(|| item.0.take()))
         }))
     })
 }

@@ -227,6 +227,10 @@ impl Lowerer<'_> {
                 Node::call("__copy", [Node::variable(&variable)], target.span),
             ));
         }
+        // A `dynamic` object gets its members by assignment.
+        if let ExprKind::Member(_, name, _) = &*target.kind {
+            self.own_member_names.insert(name.text.clone());
+        }
         self.expr(target)
     }
 

@@ -60,6 +60,11 @@ impl Lowerer<'_> {
         if let Some(value) = self.inherited_from_object(&methods, &operands) {
             return value;
         }
+        if let (Some(object), "Compile") = (methods.receiver.object(), &*methods.name.text)
+            && matches!(object.ty, Type::Function(..))
+        {
+            return object.clone();
+        }
         if let Receiver::Type(ty) = &methods.receiver {
             // `Enumerable.Where(items, test)` is `items.Where(test)`.
             if let (true, [], Some(Form::Value(first))) = (
@@ -71,6 +76,13 @@ impl Lowerer<'_> {
                 methods.candidates.retain(|found| found.symbol.is_extension);
                 methods.receiver = Receiver::Object(first.clone());
                 operands.remove(0);
+            } else if ty.is("Enum")
+                && &*methods.name.text == "TryParse"
+                && methods.type_arguments.is_empty()
+            {
+                methods
+                    .type_arguments
+                    .extend(operands.last().and_then(Operand::ty).cloned());
             } else if methods
                 .candidates
                 .iter()
@@ -79,7 +91,10 @@ impl Lowerer<'_> {
                 methods.candidates.retain(|found| found.symbol.is_static);
             }
         }
-        if let Receiver::Object(_) = methods.receiver {
+        // Inside a class, `Equals(a, b)` is on `this` as far as its name tells.
+        if let Receiver::Object(object) = &methods.receiver
+            && !matches!(object.ty, Type::Own(..))
+        {
             methods.candidates.retain(|found| {
                 !found.symbol.is_static || found.symbol.storage != Storage::Library
             });
@@ -341,6 +356,14 @@ impl Lowerer<'_> {
                 Node::call("__concat", [code], span),
                 Type::string(),
             )),
+            ("Equals", 1) => {
+                let names = [Node::text("Object"), Node::text("Equals"), code];
+                let equals = |other: Vec<Node>| {
+                    Node::call("__call_static", names.into_iter().chain(other), span)
+                };
+                let code = self.pass_in_order(std::mem::take(operands), &[], equals);
+                Some(Value::new(code, Type::boolean()))
+            }
             ("GetValueOrDefault", 0) => Some(Value::new(
                 self.or_default(code, inner, span),
                 (**inner).clone(),

@@ -37,18 +37,11 @@ impl Lowerer<'_> {
             _ if operands.is_empty() && (ty.is_nullable() || self.is_value_type(&ty)) => {
                 self.default_value(&ty, span)
             }
-            (Type::Own(..), _) => {
-                let blank = self.blank_instance(&ty, span);
-                self.construct(
-                    Receiver::Exactly(Value::new(blank, ty.clone())),
-                    &ty,
-                    operands,
-                    span,
-                )
-            }
+            (Type::Own(..), _) => self.new_instance(&ty, operands, span),
             (Type::Library(..), _) => {
                 self.construct(Receiver::Type(ty.clone()), &ty, operands, span)
             }
+            (Type::Parameter(_), _) if operands.is_empty() => self.new_of_parameter(&ty, span),
             _ => return self.unsupported(&format!("`new {}(...)`", self.describe(&ty)), span),
         };
         if items.is_empty() {
@@ -58,6 +51,30 @@ impl Lowerer<'_> {
         let object = self.pin(Value::new(code, ty), &mut steps);
         self.initialise(&object, items, &mut steps);
         Value::new(object.code.after(steps), object.ty)
+    }
+
+    fn new_instance(&mut self, ty: &Type, operands: Vec<Operand>, span: Span) -> Node {
+        let blank = Value::new(self.blank_instance(ty, span), ty.clone());
+        self.construct(Receiver::Exactly(blank), ty, operands, span)
+    }
+
+    /// `new T()`. The library cannot make a script's classes, so each is tried by name first.
+    fn new_of_parameter(&mut self, parameter: &Type, span: Span) -> Node {
+        let wanted = self.reify(parameter, span);
+        let mut branches = Vec::new();
+        for class in 1..self.classes.len() {
+            let ty = self.own_type(class);
+            let constructors = self.members(&ty, CONSTRUCTOR);
+            if ty.parts().is_empty() && !self.fits(&constructors, &[], &[], false).is_empty() {
+                let test = Node::call("__eq", [wanted.clone(), self.reify(&ty, span)], span);
+                branches.push((
+                    test,
+                    Value::dynamic(self.new_instance(&ty, Vec::new(), span)),
+                ));
+            }
+        }
+        let other = Value::dynamic(Node::call("__new", [wanted], span));
+        self.first_true(branches, other, span).code
     }
 
     /// Calls a constructor of `ty`. A script's is given a blank object, and gives it back.

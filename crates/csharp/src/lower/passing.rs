@@ -264,7 +264,10 @@ impl Lowerer<'_> {
         span: Span,
     ) -> Node {
         let mut methods = methods.clone();
-        methods.receiver = self.library_receiver(&methods.receiver, &symbol.name, span);
+        methods.receiver = match &methods.receiver {
+            Receiver::Object(object) if symbol.is_static => Receiver::Type(object.ty.clone()),
+            other => self.library_receiver(other, &symbol.name, span),
+        };
         match (&*symbol.name, &mut methods.receiver) {
             ("DefaultIfEmpty", _) if arguments.is_empty() => {
                 let element = self.element(ty);
@@ -298,6 +301,23 @@ impl Lowerer<'_> {
         span: Span,
     ) -> Value {
         let (name, mut ty) = (&methods.name, Type::Dynamic);
+        if let Receiver::Object(object) = &methods.receiver
+            && object.ty == Type::Dynamic
+            && name
+                .text
+                .starts_with(|first: char| first.is_ascii_lowercase())
+            && !self.own_member_names.contains(&name.text)
+        {
+            // No .NET method is spelt so: this is one of Rhai's, such as `len`.
+            let call = |rest: Vec<Node>| {
+                Node::call(
+                    &name.text,
+                    [object.code.clone()].into_iter().chain(rest),
+                    span,
+                )
+            };
+            return Value::dynamic(self.pass_in_order(operands, &[], call));
+        }
         let receiver = match &methods.receiver {
             Receiver::Type(ty) => Some(ty),
             other => other.object().map(|object| &object.ty),

@@ -264,6 +264,8 @@ fn structural_type(name: &str, arguments: &[Type]) -> Option<Type> {
         ("Comparison", [item]) => function(&[item.clone(), item.clone()], Type::int()),
         ("Converter", [from, to]) => function(std::slice::from_ref(from), to.clone()),
         ("MatchEvaluator", []) => function(&[Type::named("Match")], Type::string()),
+        // An expression tree can only be compiled and called here.
+        ("Expression", [function @ Type::Function(..)]) => function.clone(),
         ("Nullable", [inner]) => Type::Nullable(inner.clone().into()),
         ("ValueTuple", [_, _, ..]) => {
             Type::Tuple(arguments.iter().map(|ty| ("".into(), ty.clone())).collect())

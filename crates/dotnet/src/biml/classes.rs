@@ -16,6 +16,9 @@ use crate::values::enumeration::Enumeration;
 /// In Biml, the base of every class with a `Name`. The vocabulary has no such kind.
 const NAMED: &str = "AstNamedNode";
 
+/// In Biml, a class between `AstConnectionBaseNode` and each kind of connection.
+const CONNECTION: &str = "AstConnectionNode";
+
 struct Class {
     kind: Kind,
     name: String,
@@ -51,8 +54,11 @@ impl Class {
         self.header.get_or_init(|| {
             let inherited = self.kind.lineage()[1..].iter();
             let mut bases: Vec<_> = inherited.map(|base| class(*base).name.as_str()).collect();
+            if self.kind.lineage()[1..].contains(&Kind::ConnectionBase) {
+                bases.push(CONNECTION);
+            }
             if is_named(self.kind) {
-                bases.insert(bases.len().saturating_sub(1), NAMED);
+                bases.push(NAMED);
             }
             let colon = if bases.is_empty() { "" } else { " : " };
             format!("class {}{colon}{}", self.name, bases.join(", "))
@@ -123,6 +129,7 @@ pub fn has_member(base: &str, name: &str) -> bool {
     let base = match find(base) {
         Some(class) => class.kind,
         None if base == "Object" || base == NAMED => Kind::Node,
+        None if base == CONNECTION => Kind::ConnectionBase,
         None => return false,
     };
     let has = |kind| {
@@ -178,6 +185,7 @@ pub fn table_name(value: &Value) -> Option<&'static str> {
     match nodes::kind(value) {
         Some(kind) if kind.is(Kind::Table) => Some("AstTableNode"),
         Some(kind) if kind.is(Kind::DbConnection) => Some("AstDbConnectionNode"),
+        Some(kind) if is_named(kind) => Some(NAMED),
         Some(_) => Some("AstNode"),
         None => nodes::is_list(value).then_some("VulcanCollection"),
     }
@@ -187,7 +195,9 @@ pub fn table_name(value: &Value) -> Option<&'static str> {
 pub fn is_a(value: &Value, name: &str) -> bool {
     nodes::kind(value).is_some_and(|kind| {
         let is_called = |base: &Kind| class(*base).name == name;
-        kind.lineage().iter().any(is_called) || name == NAMED && is_named(kind)
+        kind.lineage().iter().any(is_called)
+            || name == NAMED && is_named(kind)
+            || name == CONNECTION && kind.is(Kind::ConnectionBase)
     })
 }
 

@@ -1,12 +1,17 @@
 //! The methods of nodes. The runtime has most of them, for both languages; these rows give their
 //! C# declarations.
 
-use bscript_model::ColumnType;
 use bscript_model::sql::sql_type;
+use bscript_model::{ColumnType, Kind};
 use bscript_runtime::{Name, nodes};
+use uuid::Uuid;
 
 use super::classes;
+use super::template::full_path;
 use crate::prelude::*;
+use crate::system::environment::variable;
+use crate::values::enumeration::named;
+use crate::values::moment::Guid;
 use crate::values::types::TypeOf;
 
 const NAMESPACE: &str = "Varigence.Languages.Biml";
@@ -19,6 +24,22 @@ const COLUMN_LISTS: Member = row(
     native,
 );
 
+/// The indexer of a dictionary that the runtime keeps.
+pub const ENTRY: Member = row("dynamic Item(string key);", |a| {
+    let entry = a.call.index(a.this, a.required(0)?);
+    entry.map_err(|error| match error.fault() {
+        Some(fault) => {
+            let message = "The given key was not present in the dictionary.";
+            exception::thrown_as("KeyNotFoundException", fault.clone(), message)
+        }
+        None => error,
+    })
+})
+.set(|a| {
+    let entries = a.this.object().ok_or_else(|| a.no_overload())?;
+    ok(entries.set_index(a.call, a.required(0)?, a.last())?)
+});
+
 #[rustfmt::skip]
 pub const TYPES: &[Type] = &[
     Type::new(NAMESPACE, "class AstNode", &[
@@ -30,10 +51,18 @@ pub const TYPES: &[Type] = &[
         row("T FirstParent<T>();", |a| ancestor(a, 1)),
         row("T FirstThisOrParent<T>();", |a| ancestor(a, 0)),
         row("BimlFile BimlFile;", file),
+        row("string FriendlyTypeName;", |a| ok(nodes::kind(a.this).map(Kind::name))),
     ])
     .help("Any node. [model.md](model.md) describes the helpers, and [vocabulary.md](vocabulary.md) lists each class with its properties."),
     Type::new(NAMESPACE, "class AstNamedNode : AstNode", &[
         row("string Name;", |a| a.call.get(a.this, &Name::new("Name"))),
+        row("Guid Guid;", guid),
+    ])
+    .help("`Guid` is the node's `Id` if it has one, and is otherwise made from its name."),
+    Type::new("Varigence.Languages.Biml.Connection", "class AstConnectionBaseNode : AstNamedNode", &[]),
+    Type::new("Varigence.Languages.Biml.Connection", "class AstConnectionNode : AstConnectionBaseNode", &[]),
+    Type::new("Varigence.Languages.Biml.Table", "class AstTableColumnBaseNode : AstNamedNode", &[
+        row("static DbType ConvertOleDbTypeToColumnType(OleDbType type);", column_type),
     ]),
     Type::new("Varigence.Languages.Biml.Table", "class AstTableNode : AstNamedNode", &[
         row("string GetTableSql(); string GetDeleteSql();", native),
@@ -54,7 +83,7 @@ pub const TYPES: &[Type] = &[
         row("string GetBiml(); string EmitAllXml();", native),
     ])
     .help("A node's list of nodes. A name that no item has gives null."),
-    Type::new(NAMESPACE, "class ObjectTag : IDictionary<string, object>", &[]).help("The values that scripts keep on a node."),
+    Type::new(NAMESPACE, "class ObjectTag : IDictionary<string, object>", &[ENTRY]).help("The values that scripts keep on a node."),
     Type::new(NAMESPACE, "class BimlFile", &[stored("string Name; string FilePath;")]),
     Type::new(NAMESPACE, "class BuildSettings", &[
         row("SsisVersion SsisVersion; bool UseProjectDeploymentModel;", |a| a.call.get(a.this, &Name::new(a.name))),
@@ -63,6 +92,9 @@ pub const TYPES: &[Type] = &[
     Type::enumeration(NAMESPACE, "enum Language", "None Inherited Lcid1030=1030 Lcid1031 Lcid1033=1033 Lcid1035=1035 Lcid1036 Lcid1040=1040 Lcid1041 Lcid1043=1043 Lcid1044 Lcid1045 Lcid1046 Lcid1053=1053 Lcid2052=2052 Lcid2057=2057 Lcid3081=3081 Lcid3082"),
     Type::new("Varigence.Biml.CoreLowerer.TSqlEmitter", "class TSqlTypeTranslator", &[
         row("static string Translate(DbType type, int length, int precision, int scale, string customType = null);", translate),
+    ]),
+    Type::new("Varigence.Utility.ActiveDirectory", "class ActiveDirectoryHelper", &[
+        row("static string GetDomain();", |a| variable(a, &["USERDNSDOMAIN", "USERDOMAIN"])),
     ]),
 ];
 
@@ -101,9 +133,12 @@ fn file(a: &mut Args) -> Result {
     ok(nodes::origin(a.this).map(|origin| {
         let outermost = origin.trace.last().map_or(origin.span, |step| step.span);
         let file = sources.get(outermost.file);
-        let path = std::path::absolute(file.path()).unwrap_or_else(|_| file.path().into());
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let fields = [&*name, &path.to_string_lossy()].map(IntoValue::into_value);
+        let name = file.path().file_name().unwrap_or_default();
+        let fields = [
+            name.to_string_lossy().into(),
+            full_path(a.call, file.path()),
+        ];
+        let fields = fields.map(String::into_value);
         Record::library("BimlFile", &["Name", "FilePath"], fields)
     }))
 }
@@ -117,4 +152,41 @@ fn translate(a: &mut Args) -> Result {
         code_page: 0,
         custom: &a.text_or_empty(4)?,
     }))
+}
+
+fn guid(a: &mut Args) -> Result {
+    let node = a.this.object().ok_or_else(|| a.no_overload())?;
+    let id = node.get(a.call, &Name::new("Id"))?;
+    let id = id.filter(|id| id.downcast::<Guid>().is_some_and(|id| !id.0.is_nil()));
+    let name = a.call.get(a.this, &Name::new("ScopedName"))?.to_text()?;
+    let name = format!("{}/{name}", node.type_name());
+    let made = || Guid(Uuid::new_v5(&Uuid::NAMESPACE_OID, name.as_bytes()));
+    Ok(id.unwrap_or_else(|| handle(made())))
+}
+
+fn column_type(a: &mut Args) -> Result {
+    let ole_db = a.shown(0)?;
+    let name = match ole_db.as_str() {
+        "TinyInt" => "SByte",
+        "SmallInt" => "Int16",
+        "Integer" | "Error" => "Int32",
+        "BigInt" => "Int64",
+        "UnsignedTinyInt" => "Byte",
+        "UnsignedSmallInt" => "UInt16",
+        "UnsignedInt" => "UInt32",
+        "UnsignedBigInt" => "UInt64",
+        "Numeric" => "Decimal",
+        "Date" | "DBTimeStamp" | "Filetime" => "DateTime",
+        "DBDate" => "Date",
+        "DBTime" => "Time",
+        "Char" => "AnsiStringFixedLength",
+        "VarChar" | "LongVarChar" => "AnsiString",
+        "WChar" => "StringFixedLength",
+        "VarWChar" | "LongVarWChar" | "BSTR" => "String",
+        "VarBinary" | "LongVarBinary" => "Binary",
+        same @ ("Binary" | "Boolean" | "Currency" | "Decimal" | "Double" | "Guid" | "Single"
+        | "VarNumeric") => same,
+        _ => "Object",
+    };
+    Ok(named("DbType", name))
 }

@@ -1,5 +1,7 @@
 //! What a template's code can name without a qualifier.
 
+use std::path::Path;
+
 use bscript_runtime::{Arguments, Markup, Name, nodes};
 use bscript_source::{Code, Fault, Severity};
 
@@ -32,7 +34,7 @@ pub const TYPES: &[Type] = &[
         row("static bool IsBackgroundCompilation;", |_| ok(false)),
     ])
     .help("The members that every template has. `WriteLine` ends the line with LF."),
-    Type::new(NAMESPACE, "class CustomOutput : IDictionary<string, object>", &[])
+    Type::new(NAMESPACE, "class CustomOutput : IDictionary<string, object>", &[super::nodes::ENTRY])
         .help("What a callee fills and its caller reads. In Rhai it is `output`."),
     Type::new(NAMESPACE, "class TemplateOutput", &[
         row("string ToString();", |a| ok(a.call.written())),
@@ -50,11 +52,8 @@ pub const TYPES: &[Type] = &[
     ])
     .help("The text that the template has written so far."),
     Type::new(NAMESPACE, "class TemplateHost", &[
-        row("string TemplateFile;", |a| {
-            let path = a.call.template_path();
-            ok(beside_template(a.call, &path.file_name().unwrap_or_default().to_string_lossy()))
-        }),
-        row("string ResolvePath(string path);", |a| ok(beside_template(a.call, &a.text(0)?))),
+        row("string TemplateFile;", |a| ok(full_path(a.call, a.call.template_path()))),
+        row("string ResolvePath(string path);", |a| ok(crate::io::full_path(a.call, &a.text(0)?))),
     ]),
     Type::new(NAMESPACE, "class ValidationReporter", &[row(
         "void Report(Severity severity, string message, params object[] recommendationOrArgs); void Report(AstNode node, Severity severity, string message, params object[] recommendationOrArgs);",
@@ -77,15 +76,11 @@ fn write(a: &mut Args, end: &str) -> Result {
     ok(())
 }
 
-fn beside_template(call: &Call, path: &str) -> String {
-    let template = call.template_path();
-    let folder = template.parent().unwrap_or(template);
-    let files = call.host().files();
-    let resolved = files.resolve(folder, path);
-    std::path::absolute(&resolved)
-        .unwrap_or(resolved)
-        .display()
-        .to_string()
+/// The path of a template's file, from the root if it is on a disk.
+pub fn full_path(call: &Call, file: &Path) -> String {
+    let on_disk = call.host().files().on_disk(file).ok();
+    let absolute = on_disk.and_then(|path| std::path::absolute(path).ok());
+    absolute.as_deref().unwrap_or(file).display().to_string()
 }
 
 fn call_template(a: &mut Args, render: fn(&mut Call, &str, Arguments) -> Result<Markup>) -> Result {
@@ -158,6 +153,10 @@ impl Object for CustomOutput {
         Ok(map
             .map(|mut map| map.insert(name.as_str().into(), value))
             .is_ok())
+    }
+
+    fn index(&self, call: &mut Call, key: &Value) -> Result<Option<Value>> {
+        call.index(&self.0, key).map(Some)
     }
 
     fn set_index(&self, call: &mut Call, key: &Value, value: &Value) -> Result<bool> {

@@ -7,6 +7,7 @@ mod date;
 pub mod encoding;
 pub mod environment;
 mod exceptions;
+mod management;
 mod math;
 mod numbers;
 mod object;
@@ -36,5 +37,6 @@ pub const TYPES: &[&[Type]] = &[
     encoding::TYPES,
     culture::TYPES,
     environment::TYPES,
+    management::TYPES,
     exceptions::TYPES,
 ];

@@ -125,18 +125,11 @@ impl Kind {
 
     /// The kind that C# knows by this name, such as `AstTableNode`.
     pub fn from_type_name(name: &str) -> Option<Self> {
-        let stem = name.strip_prefix("Ast")?.strip_suffix("Node")?;
-        Self::all().find(|kind| kind.type_stem() == stem && !kind.is_list())
-    }
-
-    /// What stands between `Ast` and `Node` in the name of its type.
-    fn type_stem(self) -> &'static str {
-        match self {
-            Self::Node => "",
-            Self::ConnectionBase => "Connection",
-            Self::FileFormat => "FileFormatBase",
-            _ => self.name(),
+        if name == "AstNode" {
+            return Some(Self::Node);
         }
+        let name = name.strip_prefix("Ast")?.strip_suffix("Node")?;
+        Self::all().find(|kind| kind.name() == name && !kind.is_list())
     }
 
     fn def(self) -> &'static KindDef {
@@ -155,7 +148,10 @@ impl Kind {
 
     /// The name by which C# knows it.
     pub fn type_name(self) -> String {
-        format!("Ast{}Node", self.type_stem())
+        format!(
+            "Ast{}Node",
+            if self == Self::Node { "" } else { self.name() }
+        )
     }
 
     /// A line of help. For a kind that [is for later](Kind::is_later), the feature that it belongs to.

@@ -180,6 +180,12 @@ impl NodeRef {
                         .is_some_and(|table| table.allows_null(column))
                 })
                 .into(),
+            Access::Attribute(def) if for_csharp && matches!(def.value, ValueType::Guid) => {
+                let id = self.read(|node| uuid::Uuid::parse_str(node.text_of(def).trim()));
+                let typed = [id.unwrap_or_default().to_string().into(), "Guid".into()];
+                let made = call.function(&Name::new("__adopt"), &typed)?;
+                made.unwrap_or_default()
+            }
             Access::Attribute(def) => self.read(|node| attribute(node, def, for_csharp)),
             Access::Reference(def) => self.follow(call, &[def.name]),
             Access::Child(def) if def.kind == Kind::Text => {
@@ -249,10 +255,6 @@ fn attribute(node: Node, def: &'static AttributeDef, for_csharp: bool) -> Value 
         ValueType::Number => node.number(def.name).into(),
         ValueType::Enumeration(names) if !names.open => typed(names.name, node.text_of(def)),
         ValueType::Locale => typed("Language", node.text_of(def)),
-        ValueType::Guid if for_csharp => {
-            let id = uuid::Uuid::parse_str(node.text_of(def).trim()).unwrap_or_default();
-            typed("Guid", &id.to_string())
-        }
         ValueType::Reference(_) | ValueType::Output(_) => {
             text(node.reference_text(def.name).as_deref(), for_csharp)
         }
@@ -265,7 +267,7 @@ fn attribute(node: Node, def: &'static AttributeDef, for_csharp: bool) -> Value 
     }
 }
 
-/// A value of an enumeration, or a GUID, with the type that C# gives it.
+/// A value of an enumeration, with the type that C# gives it.
 pub(super) struct Typed {
     pub type_name: &'static str,
     pub text: Text,
