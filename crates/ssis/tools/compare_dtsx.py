@@ -2,7 +2,8 @@
 """Compare the packages that bscript built with those that Biml wrote from the same scripts.
 
 Ids, the order of attributes and of child elements, layout, stamps and compiled binaries are left
-out. Prints each difference, then how many packages are equal.
+out, and so is the package's locale, which Biml takes from the machine that builds. Prints each
+difference, then how many packages are equal.
 """
 
 import argparse
@@ -32,8 +33,10 @@ def lines(element: ET.Element, depth: int = 0) -> list[str]:
     """The element with one attribute a line and its children sorted."""
     indent = "  " * depth
     own = [f"{indent}{local(element.tag)}"]
-    attributes = sorted((local(name), value) for name, value in element.attrib.items())
-    own += [f"{indent} @{name}={value!r}" for name, value in attributes if name not in STAMPS]
+    # In Biml's packages, the tabs of a statement have become spaces.
+    attributes = sorted((local(name), value.replace("\t", " ")) for name, value in element.attrib.items())
+    stamps = STAMPS | {"LocaleID"} if depth == 0 else STAMPS
+    own += [f"{indent} @{name}={value!r}" for name, value in attributes if name not in stamps]
     if element.text and element.text.strip():
         own.append(f"{indent} {element.text!r}")
     children = sorted((child for child in element if local(child.tag) not in LEFT_OUT), key=order)
