@@ -155,6 +155,7 @@ impl<C> Parser<'_, C> {
     }
 
     fn operand(&mut self) -> Parsed<Term<C>> {
+        self.text.skip_space();
         let name = if let Some(sign) = ["-", "+"].into_iter().find(|sign| self.words(sign)) {
             let operand = self.nested(LEVELS.len())?;
             return Ok(Term::Chain(

@@ -23,6 +23,9 @@ pub fn lower(
     };
     match &script.language {
         Some(declared) if declared.value == Language::VisualBasic => {
+            if script.code().next().is_none() {
+                return lower_as(Language::Rhai).map_err(|rejection| rejection.diagnostics);
+            }
             let fault = Fault::new(Code::Unsupported, "bscript does not run Visual Basic");
             return Err(vec![
                 fault
