@@ -255,15 +255,10 @@ fn converted(call: &mut Call, value: &Value, target: &Value) -> Result {
 }
 
 fn open(a: &mut Args) -> Result {
-    let written = match a.required(0)?.string() {
-        Some(path) => path,
-        None if crate::values::type_name(a.at(0)) == "FileInfo" => a.shown(0)?,
-        None => crate::dispatch::get(a.call, a.at(0), &bscript_runtime::Name::new("Name"))?
-            .expect_text()?,
-    };
+    let path = crate::io::path_of(a.call, a.required(0)?).ok_or_else(|| a.no_overload())?;
     Ok(handle(Book(
         "ExcelPackage",
-        a.call.host().read_workbook(&a.call.resolve(&written))?,
+        a.call.host().read_workbook(&path)?,
     )))
 }
 

@@ -190,7 +190,9 @@ impl Files for Disk {
     }
 
     fn append(&self, path: &Path, bytes: &[u8]) -> Result<()> {
-        let file = fs::File::options().append(true).open(self.for_writing(path)?);
+        let file = fs::File::options()
+            .append(true)
+            .open(self.for_writing(path)?);
         file.and_then(|mut file| file.write_all(bytes))
             .map_err(|error| io_fault("write", path, &error))
     }

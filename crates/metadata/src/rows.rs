@@ -131,6 +131,12 @@ impl Rows {
         Ok(())
     }
 
+    /// Takes off the last row, if there is one.
+    pub fn pop(&mut self) {
+        self.len = self.len.saturating_sub(1);
+        self.cells.truncate(self.len * self.columns.len());
+    }
+
     /// Changes the declared type of a column, if there is one at this position.
     pub fn set_data_type(&mut self, column: usize, data_type: Option<DataType>) {
         if let Some(field) = self.columns.fields.get_mut(column) {

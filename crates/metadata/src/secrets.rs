@@ -21,18 +21,21 @@ pub(crate) fn mask(text: &str, known: &[String]) -> String {
     })
 }
 
+fn has_any(text: &str, words: &[&str]) -> bool {
+    let text = text.to_lowercase().replace([' ', '_'], "");
+    words.iter().any(|word| text.contains(word))
+}
+
+pub(crate) fn is_secret_column(name: &str) -> bool {
+    has_any(
+        name,
+        &["password", "pwd", "secret", "accesstoken", "accountkey"],
+    )
+}
+
 /// A cell as a snapshot may hold it. Metadata tables often list connection strings or logins.
-pub(crate) fn withhold<'a>(column: &str, text: &'a str) -> Cow<'a, str> {
-    let has_any = |text: &str, words: &[&str]| {
-        let text = text.to_lowercase().replace([' ', '_'], "");
-        words.iter().any(|word| text.contains(word))
-    };
-    if !text.is_empty()
-        && has_any(
-            column,
-            &["password", "pwd", "secret", "accesstoken", "accountkey"],
-        )
-    {
+pub(crate) fn withhold(text: &str, in_secret_column: bool) -> Cow<'_, str> {
+    if in_secret_column && !text.is_empty() {
         return Cow::Borrowed(WITHHELD);
     }
     let is_connection = text.contains(['=', '@'])

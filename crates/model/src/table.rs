@@ -185,14 +185,24 @@ impl<'a> Node<'a> {
     /// The same in a table that may be a clone of its own. SQL Server has no identity that allows
     /// NULL, so a clone that allows NULL everywhere copies none.
     pub fn identity_in(self, table: Self) -> Option<(i64, i64)> {
-        if table.kind() == Kind::TableClone && self.parent() != Some(table) && table.allows_null(self) {
+        if table.kind() == Kind::TableClone
+            && self.parent() != Some(table)
+            && table.allows_null(self)
+        {
             return None;
         }
-        match self.written(Word::IdentityIncrement).map(|_| self.integer(Word::IdentityIncrement)) {
-            Some(increment) if increment != 0 => Some((self.integer(Word::IdentitySeed), increment)),
+        match self
+            .written(Word::IdentityIncrement)
+            .map(|_| self.integer(Word::IdentityIncrement))
+        {
+            Some(increment) if increment != 0 => {
+                Some((self.integer(Word::IdentitySeed), increment))
+            }
             _ => {
                 let mut keys = table.items_with_cloned(Word::Keys).into_iter();
-                let key = keys.find(|key| key.kind() == Kind::TableIdentity && key.key_columns().next() == Some(self))?;
+                let key = keys.find(|key| {
+                    key.kind() == Kind::TableIdentity && key.key_columns().next() == Some(self)
+                })?;
                 Some((key.integer(Word::Seed), key.integer(Word::Increment)))
             }
         }

@@ -5,6 +5,8 @@ mod csv;
 #[cfg(feature = "excel")]
 pub(crate) mod excel;
 #[cfg(any(feature = "csv", feature = "excel"))]
+mod footer;
+#[cfg(any(feature = "csv", feature = "excel"))]
 mod header;
 
 use bscript_metadata::Readers;
@@ -19,7 +21,7 @@ use bscript_metadata::{self as metadata, Result, Rows};
 impl Readers for FileReaders {
     #[cfg(feature = "csv")]
     fn csv(&self, name: &str, bytes: &[u8], options: &metadata::CsvOptions) -> Result<Rows> {
-        csv::rows(name, bytes, options)
+        csv::rows(name, bytes, options).map(|rows| footer::without_totals(rows, &options.layout))
     }
 
     #[cfg(feature = "csv")]
@@ -44,6 +46,6 @@ impl Readers for FileReaders {
         sheet: &metadata::Sheet,
         options: &metadata::SheetOptions,
     ) -> Result<Rows> {
-        excel::rows(name, sheet, options)
+        excel::rows(name, sheet, options).map(|rows| footer::without_totals(rows, options))
     }
 }

@@ -37,6 +37,7 @@ fn a_file_as_people_save_it_reads_like_a_clean_one() {
             .replace("Müller,", "Müller")
             .replace("Code,", " Code ,"),
         format!("\u{FEFF}{semicolons}"),
+        format!("{clean}Total:,,2.00\n"),
         format!("sep=;\n{semicolons}"),
         format!("Tables to load\n{clean}"),
         format!("Tables to load;;\r\nAs of 1,5 h ago;;\r\n;;\r\n{semicolons}"),
@@ -84,6 +85,18 @@ fn odd_shapes_keep_every_cell() {
         ),
     ] {
         assert_eq!(read(text, &options), expected);
+    }
+}
+
+#[test]
+fn a_last_row_called_total_is_kept_unless_it_is_surely_one() {
+    for (last, options) in [
+        ("Total,4", CsvOptions::default()),
+        ("Total,", CsvOptions::default()),
+        ("Total,3", header_row(1)),
+    ] {
+        let text = format!("Name,Size\nA,1\nB,2\n{last}\n");
+        assert!(read(&text, &options).contains("Total"), "{last}");
     }
 }
 

@@ -1,8 +1,28 @@
 //! Cells as JSON. What JSON has no exact form for is its text under the name of its type.
 
+use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
 use crate::{Decimal, Value};
+
+/// A cell that is converted as it is read, since it takes a third of the room of its JSON.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(into = "Json", try_from = "Json")]
+pub(super) struct Cell(pub Value);
+
+impl From<Cell> for Json {
+    fn from(cell: Cell) -> Self {
+        to_json(&cell.0)
+    }
+}
+
+impl TryFrom<Json> for Cell {
+    type Error = &'static str;
+
+    fn try_from(json: Json) -> Result<Self, Self::Error> {
+        from_json(json).map(Self).ok_or("a cell is malformed")
+    }
+}
 
 pub(super) fn to_json(value: &Value) -> Json {
     let tag = match value {
@@ -22,13 +42,13 @@ pub(super) fn to_json(value: &Value) -> Json {
     json!({ tag: value.to_string() })
 }
 
-pub(super) fn from_json(json: &Json) -> Option<Value> {
+fn from_json(json: Json) -> Option<Value> {
     let (tag, text) = match json {
         Json::Null => return Some(Value::Null),
-        Json::Bool(value) => return Some(Value::Bool(*value)),
+        Json::Bool(value) => return Some(Value::Bool(value)),
         Json::Number(number) => return number.as_i64().map(Value::Int),
-        Json::String(text) => return Some(text.as_str().into()),
-        Json::Object(tagged) if tagged.len() == 1 => tagged.iter().next()?,
+        Json::String(text) => return Some(text.into()),
+        Json::Object(tagged) if tagged.len() == 1 => tagged.into_iter().next()?,
         _ => return None,
     };
     let text = text.as_str()?;

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use bscript_source::{Code, Fault};
 use serde::{Deserialize, Serialize};
-use serde_json::Value as Json;
 
-use super::{Kind, Question, Snapshot, cell, layout};
+use super::cell::Cell;
+use super::{Kind, Question, Snapshot, layout};
 use crate::request::Reply;
 use crate::{Answer, Column, Field, Result, Rows, Table, Value, secrets};
 
@@ -46,7 +46,7 @@ enum Outcome {
 #[serde(deny_unknown_fields)]
 struct Set {
     columns: Vec<Field>,
-    rows: Vec<Vec<Json>>,
+    rows: Vec<Box<[Cell]>>,
 }
 
 impl Snapshot {
@@ -88,12 +88,12 @@ impl Snapshot {
                 .into_iter()
                 .map(|answer| answer.read(question.kind))
                 .collect::<Option<_>>();
-            let what = question.describe();
-            let outcomes = outcomes
-                .ok_or_else(|| unreadable(format!("an answer is malformed, to: {what}")))?;
-            if snapshot.answers.insert(question, outcomes).is_some() {
-                return Err(unreadable(format!("a request is listed twice: {what}")));
+            let wrong = |why: &str| unreadable(format!("{why}: {}", question.describe()));
+            let outcomes = outcomes.ok_or_else(|| wrong("an answer is malformed, to"))?;
+            if snapshot.answers.contains_key(&question) {
+                return Err(wrong("a request is listed twice"));
             }
+            snapshot.answers.insert(question, outcomes);
         }
         Ok(snapshot)
     }
@@ -147,32 +147,26 @@ impl Outcome {
 
 impl Set {
     fn new(rows: &Rows) -> Self {
-        let to_json = |(value, column): (&Value, &str)| match value {
-            Value::Text(text) => secrets::withhold(column, text).into(),
-            other => cell::to_json(other),
+        let names = rows.columns().names();
+        let is_secret: Vec<bool> = names.map(secrets::is_secret_column).collect();
+        let cell = |(value, &is_secret): (&Value, &bool)| match value {
+            Value::Text(text) => Cell((*secrets::withhold(text, is_secret)).into()),
+            other => Cell(other.clone()),
         };
+        let row = |row: &[Value]| row.iter().zip(&is_secret).map(cell).collect();
         Self {
             columns: rows.columns().fields().to_vec(),
-            rows: rows
-                .iter()
-                .map(|row| {
-                    row.iter()
-                        .zip(rows.columns().names())
-                        .map(to_json)
-                        .collect()
-                })
-                .collect(),
+            rows: rows.iter().map(row).collect(),
         }
     }
 
     fn read(self) -> Option<Arc<Rows>> {
         let mut rows = Rows::new(self.columns);
-        for row in self.rows {
-            let cells: Vec<Value> = row.iter().map(cell::from_json).collect::<Option<_>>()?;
+        for cells in self.rows {
             if cells.len() != rows.columns().len() {
                 return None;
             }
-            rows.push(cells);
+            rows.push(cells.into_iter().map(|cell| cell.0));
         }
         Some(Arc::new(rows))
     }

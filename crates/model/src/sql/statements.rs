@@ -112,7 +112,11 @@ pub fn insert(table: Node, columns: &[Node]) -> Result<String, Fault> {
 
 /// `INSERT INTO [s].[t] ([A], [B]) SELECT [A], [B] FROM source`.
 pub fn insert_from(table: Node, columns: &[Node], source: Source) -> Result<String, Fault> {
-    let names = names(&some(table, "insert", assignable(table, &source.shared(columns)))?);
+    let names = names(&some(
+        table,
+        "insert",
+        assignable(table, &source.shared(columns)),
+    )?);
     let (target, source) = (table.schema_qualified_name(), source.sql());
     Ok(format!(
         "INSERT INTO {target} ({names}) SELECT {names} FROM {source} AS [source]"

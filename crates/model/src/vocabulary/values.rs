@@ -197,7 +197,10 @@ impl AttributeDef {
             _ => &[],
         };
         let fault = Fault::new(Code::BadValue, message);
-        if let Some(name) = names.iter().find(|name| self.name == Word::DataType && is_sql_name_of(name, value)) {
+        if let Some(name) = names
+            .iter()
+            .find(|name| self.name == Word::DataType && is_sql_name_of(name, value))
+        {
             return Err(fault.hint(format!("Biml calls that SQL type `{name}`")));
         }
         let fault = fault.suggest(value, names);
@@ -206,7 +209,14 @@ impl AttributeDef {
 }
 
 fn is_sql_name_of(data_type: &str, written: &str) -> bool {
-    let sql = sql_type(ColumnType { data_type, length: 1, precision: 1, scale: 0, code_page: 0, custom: "" });
+    let sql = sql_type(ColumnType {
+        data_type,
+        length: 1,
+        precision: 1,
+        scale: 0,
+        code_page: 0,
+        custom: "",
+    });
     let unsized_name = |text: &str| text.split('(').next().map(str::to_ascii_lowercase);
     unsized_name(&sql) == unsized_name(written)
 }

@@ -51,7 +51,7 @@ impl Model {
 
     fn join(&mut self, list: NodeId, other: NodeId, position: usize) {
         let items = self.detach_children(other);
-if let Some(&first) = items.first() {
+        if let Some(&first) = items.first() {
             self.move_asides((other, Side::Before), (first, Side::Before), true);
         }
         self.take_over(list, other);

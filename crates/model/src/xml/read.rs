@@ -33,6 +33,10 @@ impl Model {
         // Decoded copies can take as much room again.
         self.make_room(text.len() * 2)
             .map_err(|fault| placed(fault, map.origin(0..0)))?;
+        // Growing by doubling would leave as much memory again behind.
+        let count = |byte| memchr::memchr_iter(byte, text.as_bytes()).count();
+        self.nodes.reserve(count(b'<'));
+        self.attributes.reserve(count(b'='));
         let before = (self.nodes.len(), self.attributes.len(), self.lists.len());
         let start = self.pool.len() as u32;
         let mut builder = Builder {
