@@ -99,6 +99,11 @@ Ok(Self { source: Some(source), ..head })
         Ok((start < text.len()).then(|| piece.into()))
     }
 
+    /// The start of the text, which may not be in the right encoding.
+    pub fn start(&self) -> Text {
+        self.text.borrow().clone()
+    }
+
     pub fn read_line(&self, call: &Call) -> Result<Option<Text>> {
         self.read(call, |rest| match rest.find(['\r', '\n']) {
             Some(end) => (end, end + 1 + usize::from(rest[end..].starts_with("\r\n"))),

@@ -35,7 +35,7 @@ pub const TYPES: &[Type] = &[
     Type::new(IO, "class MemoryStream : Stream", &[
         row("void new(); void new(byte[] buffer);", |a| {
             let bytes = if a.count() == 0 { Vec::new() } else { bytes(a.call, a.required(0)?)? };
-            Ok(handle(Stream { file: None, can_write: true, content: RefCell::new(Some(Content { bytes, ..Content::default() })) }))
+            Ok(handle(Stream { file: None, can_write: true, has_written: Cell::new(false), content: RefCell::new(Some(Content { bytes, ..Content::default() })) }))
         }),
         row("byte[] ToArray();", |a| {
             let stream = a.this::<Stream>()?;
@@ -69,6 +69,7 @@ impl Mode {
 pub struct Stream {
     file: Option<(Arc<dyn Files>, PathBuf)>,
     can_write: bool,
+    has_written: Cell<bool>,
     content: RefCell<Option<Content>>,
 }
 
@@ -104,7 +105,7 @@ impl Stream {
                 Some(Content { saved: Some(0), ..Content::default() })
             }
         };
-        Ok(Self { file: Some((files, path)), can_write, content: content.into() })
+        Ok(Self { file: Some((files, path)), can_write, has_written: Cell::new(false), content: content.into() })
     }
 
     pub fn path(&self) -> Option<PathBuf> {
@@ -140,6 +141,9 @@ impl Stream {
     pub fn write(&self, new: &[u8]) -> Result<()> {
         if !self.can_write {
             return Err(throw("NotSupportedException", "Stream does not support writing."));
+        }
+        // A refusal must come now, and not where the bytes are saved.
+        if let Some((files, path)) = &self.file && !self.has_written.replace(true) { files.append(path, &[])?;
         }
         let content = &mut *self.content()?;
         let range = content.position..content.position + new.len();

@@ -105,6 +105,16 @@ impl Writer {
         }
     }
 
+    /// XML with a reference for each character that the encoding lacks.
+    pub fn with_references(&self, xml: String) -> String {
+        let Target::Stream(_, encoding @ (Encoding::Ascii | Encoding::Other(_))) = self.target else { return xml };
+        let spelled = |character: char| match character.to_string() {
+            own if character.is_ascii() || encoding.encode(&own)[0] != b'?' => own,
+            _ => format!("&#x{:X};", u32::from(character)),
+        };
+        xml.chars().map(spelled).collect()
+    }
+
     /// `text` is a string or markup.
     pub fn write(&self, call: &mut Call, text: &Value) -> Result<()> {
         match &self.target {

@@ -69,7 +69,7 @@ impl Encoding {
         }
     }
 
-    fn named(name: &str) -> Result<Self> {
+    pub fn named(name: &str) -> Result<Self> {
         let codec = |label: &str| encoding_rs::Encoding::for_label_no_replacement(label.as_bytes());
         Ok(match name.to_ascii_lowercase().as_str() {
             "utf8" | "utf-8" | "65001" => Self::Utf8 { has_mark: true },

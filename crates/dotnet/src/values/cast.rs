@@ -89,7 +89,7 @@ fn conversion(call: &mut Call, value: &Value, target: &TypeOf) -> Result<Option<
             if moment.zone == Zone::Utc { 0 } else { offset },
         ))));
     }
-    if let Some(converted) = crate::xml::linq::conversion(call, value, target)? {
+    if let Some(converted) = crate::xml::conversion(call, value, target)? {
         return Ok(Some(converted));
     }
     if let Some(converted) = crate::data::conversion(call, value, name)? {

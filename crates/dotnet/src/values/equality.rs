@@ -139,6 +139,9 @@ impl Keys {
                     .collect::<Result<_>>()?,
             );
         }
+        if crate::xml::names::is_name(value) {
+            return compound(vec![Key::Text(value.to_text()?)]);
+        }
         if let Some(constant) = Constant::of(value) {
             return compound(vec![Key::Text(constant.name(false).into())]);
         }
@@ -162,7 +165,7 @@ fn identity(value: &Value) -> Option<i128> {
     let xml = || {
         value
             .downcast::<crate::xml::Handle>()
-            .map(|handle| Rc::as_ptr(&handle.node) as i128)
+            .map(|handle| handle.identity())
     };
     row()
         .or_else(xml)

@@ -52,8 +52,7 @@ pub fn binary(
         return ok(i64::from(result));
     }
     if operator == Operator::Add && (string(left).is_some() || string(right).is_some()) {
-        return crate::xml::linq::name_in(left, right)
-            .map_or_else(|| show::join(call, "", operands), Ok);
+        return crate::xml::names::name_in(left, right).unwrap_or_else(|| show::join(call, "", operands));
     }
     if let (Some(left), Some(right)) = (Number::of(left), Number::of(right)) {
         return ok(left.apply(operator, right, overflow)?);
@@ -159,7 +158,7 @@ pub fn equal(call: &mut Call, left: &Value, right: &Value) -> Result<bool> {
     // A string converts to an `XName`, a 0 to an enumeration, and Biml has enumerations where a
     // node's property is text here.
     for (one, other) in [(left, right), (right, left)] {
-        let is_name = || crate::xml::linq::is_name(one) || Constant::of(one).is_some();
+        let is_name = || crate::xml::names::is_name(one) || Constant::of(one).is_some();
         if let Some(text) = other.string()
             && is_name()
         {

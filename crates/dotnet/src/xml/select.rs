@@ -16,6 +16,7 @@ pub enum Found {
 pub enum Refusal {
     Invalid(String),
     Unsupported(String),
+    Stopped(bscript_runtime::Error),
 }
 
 type Result<T> = std::result::Result<T, Refusal>;
@@ -73,6 +74,8 @@ pub struct Context<'a> {
     pub count: usize,
     /// Prefixes and their namespaces.
     pub namespaces: &'a [(String, String)],
+    /// Fails when the script is out of time.
+    pub tick: &'a dyn Fn() -> bscript_runtime::Result<()>,
 }
 
 impl Context<'_> {
@@ -135,6 +138,7 @@ impl Context<'_> {
     }
 
     fn step(&self, node: &Rc<Node>, step: &Step) -> Result<Vec<Rc<Node>>> {
+ (self.tick)().map_err(Refusal::Stopped)?;
         let siblings =
             |by| std::iter::successors(node.sibling(by), move |next| next.sibling(by)).collect();
         let mut nodes: Vec<_> = match step.axis.as_str() {

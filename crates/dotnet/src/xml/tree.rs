@@ -3,6 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
+use bscript_runtime::Call;
 use bscript_source::limits::XML_NESTING;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -97,6 +98,8 @@ pub struct Node {
     pub children: RefCell<Vec<Rc<Node>>>,
     /// Whether it is written as `<a></a>` while it has no children.
     pub has_end_tag: Cell<bool>,
+    /// For a document, whether text that is only white space is read and no indents are written.
+    pub keeps_white_space: Cell<bool>,
     parent: RefCell<Weak<Node>>,
     /// Where it last stood among its siblings, which makes walking along them linear.
     position: Cell<usize>,
@@ -116,6 +119,7 @@ impl Node {
             attributes: RefCell::default(),
             children: RefCell::default(),
             has_end_tag: Cell::default(),
+            keeps_white_space: Cell::default(),
             parent: RefCell::default(),
             position: Cell::default(),
             height: Cell::default(),
@@ -128,6 +132,10 @@ impl Node {
 
     pub fn is_element(&self) -> bool {
         self.kind == Kind::Element
+    }
+
+    pub fn is_empty_element(&self) -> bool {
+        self.children.borrow().is_empty() && !self.has_end_tag.get()
     }
 
     pub fn is_text(&self) -> bool {
@@ -162,7 +170,7 @@ impl Node {
         found
     }
 
-    fn list_for(&self, kind: Kind) -> &RefCell<Vec<Rc<Self>>> {
+    pub fn list_for(&self, kind: Kind) -> &RefCell<Vec<Rc<Self>>> {
         if kind == Kind::Attribute {
             &self.attributes
         } else {
@@ -227,6 +235,12 @@ impl Node {
         self.insert(usize::MAX, child)
     }
 
+    pub fn add_attribute(self: &Rc<Self>, name: Name, value: &str) {
+        let attribute = Self::new(Kind::Attribute, name, value);
+        attribute.parent.replace(Rc::downgrade(self));
+        self.attributes.borrow_mut().push(attribute);
+    }
+
     /// Removes the attributes, or else the children.
     pub fn clear(&self, kind: Kind) {
         self.list_for(kind)
@@ -280,7 +294,8 @@ impl Node {
         }
     }
 
-    pub fn copy(&self, with_children: bool) -> Result<Rc<Self>, TooDeep> {
+    pub fn copy(&self, call: &Call, with_children: bool) -> bscript_runtime::Result<Rc<Self>> {
+ call.tick()?;
         let copy = Self::new(self.kind, self.name.borrow().clone(), &self.text.borrow());
         copy.has_end_tag.set(self.has_end_tag.get());
         for part in self
@@ -289,7 +304,7 @@ impl Node {
             .iter()
             .chain(self.children.borrow().iter().filter(|_| with_children))
         {
-            copy.append(part.copy(true)?)?;
+            copy.append(part.copy(call, true)?)?;
         }
         Ok(copy)
     }

@@ -4,18 +4,25 @@ use std::rc::Rc;
 
 use super::tree::{Kind, Name, Node, XML};
 
+#[derive(Clone, Copy, Default)]
+pub struct Style {
+    pub is_indented: bool,
+    /// Whether each line break in text is written as the system's.
+    pub converts_line_breaks: bool,
+}
+
 #[derive(Default)]
 struct Writer {
+    style: Style,
     out: String,
     /// The prefixes that the text so far has declared, innermost last.
     scope: Vec<(String, String)>,
 }
 
-pub fn to_text<'a>(nodes: impl IntoIterator<Item = &'a Rc<Node>>, indented: bool) -> String {
-    let mut writer = Writer::default();
+pub fn to_text<'a>(nodes: impl IntoIterator<Item = &'a Rc<Node>>, style: Style) -> String { let mut writer = Writer { style, ..Writer::default() };
     nodes
         .into_iter()
-        .for_each(|node| writer.node(node, indented.then_some(0)));
+        .for_each(|node| writer.node(node, style.is_indented.then_some(0)));
     writer.out
 }
 
@@ -30,6 +37,7 @@ impl Writer {
     fn escaped(&mut self, text: &str, in_attribute: bool) {
         for character in text.chars() {
             match character {
+                '\n' if !in_attribute && self.style.converts_line_breaks && !self.out.ends_with('\r') => self.out.push_str(crate::NEW_LINE),
                 '&' => self.out.push_str("&amp;"),
                 '<' => self.out.push_str("&lt;"),
                 '>' => self.out.push_str("&gt;"),
@@ -77,7 +85,7 @@ impl Writer {
                     .extend(["<!--", &text.replace("--", "- -").replace("--", "- -"), end]);
             }
             Kind::Instruction | Kind::Declaration => {
-                self.out.extend(["<?", &name.local, " ", &text, "?>"])
+                self.out.extend(["<?", &name.local, " ", &text.replace("?>", "? >"), "?>"])
             }
         }
     }
@@ -157,7 +165,7 @@ impl Writer {
                 namespace,
             );
         }
-        if children.is_empty() && !element.has_end_tag.get() {
+        if element.is_empty_element() {
             self.out.push_str(" />");
         } else {
             self.out.push('>');
