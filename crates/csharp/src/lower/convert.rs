@@ -34,6 +34,7 @@ impl Lowerer<'_> {
             (_, Type::Nullable(inner)) => {
                 Some(self.built_in_distance(from.underlying(), inner)? + TO_NULLABLE)
             }
+            _ if names_xml(from, to) => Some(BY_OPERATOR),
             _ if to.is_numeric() => from.widening(to),
             (Type::Tuple(a), Type::Tuple(b)) => (a.len() == b.len()).then_some(1),
             _ => {
@@ -166,7 +167,9 @@ impl Lowerer<'_> {
                 Node::call("__tuple", [items], span).after(steps)
             }
             _ if source == target => value.code,
-            _ if target.is_numeric() => self.cast_code(value.code, to, span),
+            _ if target.is_numeric() || names_xml(source, target) => {
+                self.cast_code(value.code, to, span)
+            }
             _ if source.is_numeric() && self.kind(target) == Some(ClassKind::Enum) => {
                 self.cast_code(value.code, to, span)
             }
@@ -273,4 +276,9 @@ impl Lowerer<'_> {
             default => code.operator("??", default, span),
         }
     }
+}
+
+/// The one implicit conversion that the library's classes define.
+fn names_xml(from: &Type, to: &Type) -> bool {
+    from.is("String") && (to.is("XName") || to.is("XNamespace"))
 }

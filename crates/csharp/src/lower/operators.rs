@@ -80,6 +80,10 @@ impl Lowerer<'_> {
             return result;
         }
         let either = |test: fn(&Type) -> bool| test(&left.ty) || test(&right.ty);
+        if operator == Add && left.ty.is("XNamespace") {
+            let name = Node::call("__add", [left.code, right.code], span);
+            return Value::new(name, Type::named("XName"));
+        }
         if operator == Add && either(|ty| ty.is("String")) {
             return Value::new(concatenation(left.code, right.code, span), Type::string());
         }

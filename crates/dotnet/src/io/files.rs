@@ -71,14 +71,25 @@ fn write_all(a: &mut Args, text: &str) -> Result {
     let (path, host) = (subject(a)?.0, a.call.host());
     host.check_output(text)?;
     let encoding = super::writers::encoding(a);
-    if a.name.starts_with("Append") && host.files().entry(&path)?.is_some_and(|entry| entry.size > 0) {
+    if a.name.starts_with("Append")
+        && host
+            .files()
+            .entry(&path)?
+            .is_some_and(|entry| entry.size > 0)
+    {
         return ok(host.files().append(&path, &encoding.encode(text))?);
     }
-    ok(host.files().write(&path, &[encoding.mark(), encoding.encode(text)].concat())?)
+    ok(host
+        .files()
+        .write(&path, &[encoding.mark(), encoding.encode(text)].concat())?)
 }
 
 pub fn create_text(a: &mut Args) -> Result {
-    let mode = if a.name == "AppendText" { Mode::Append } else { Mode::Create };
+    let mode = if a.name == "AppendText" {
+        Mode::Append
+    } else {
+        Mode::Create
+    };
     Writer::to_file(a, subject(a)?.0, mode).map(handle)
 }
 
@@ -87,14 +98,22 @@ pub fn open(a: &mut Args) -> Result {
         "OpenRead" => (Mode::Open, 1),
         "OpenWrite" => (Mode::OpenOrCreate, 2),
         "Create" => (Mode::Create, 3),
-        _ => (a.option("FileMode").and_then(Mode::numbered).ok_or_else(|| a.no_overload())?, a.option("FileAccess").unwrap_or(3)),
+        _ => (
+            a.option("FileMode")
+                .and_then(Mode::numbered)
+                .ok_or_else(|| a.no_overload())?,
+            a.option("FileAccess").unwrap_or(3),
+        ),
     };
     Stream::open(a.call, subject(a)?.0, mode, access & 2 != 0).map(handle)
 }
 
 pub fn refuse_existing(call: &Call, path: &Path) -> Result<()> {
     match call.host().files().entry(path)? {
-        Some(_) => Err(throw("IOException", format!("The file '{}' already exists.", path.display()))),
+        Some(_) => Err(throw(
+            "IOException",
+            format!("The file '{}' already exists.", path.display()),
+        )),
         None => Ok(()),
     }
 }
@@ -119,7 +138,10 @@ pub fn move_to(a: &mut Args) -> Result {
 pub fn delete(a: &mut Args) -> Result {
     let (path, files) = (subject(a)?.0, a.call.host().files());
     match files.entry(&path)? {
-        Some(entry) if entry.is_folder => Err(throw("UnauthorizedAccessException", format!("Access to the path '{}' is denied.", path.display()))),
+        Some(entry) if entry.is_folder => Err(throw(
+            "UnauthorizedAccessException",
+            format!("Access to the path '{}' is denied.", path.display()),
+        )),
         Some(_) => ok(files.remove(&path)?),
         None => ok(()),
     }
@@ -127,11 +149,22 @@ pub fn delete(a: &mut Args) -> Result {
 
 pub fn entry(a: &Args) -> Result<bscript_metadata::Entry> {
     let path = subject(a)?.0;
-    Ok(a.call.host().files().entry(&path)?.ok_or_else(|| missing(&path))?)
+    Ok(a.call
+        .host()
+        .files()
+        .entry(&path)?
+        .ok_or_else(|| missing(&path))?)
 }
 
 pub fn attributes(a: &mut Args) -> Result {
-    Ok(named("FileAttributes", if entry(a)?.is_folder { "Directory" } else { "Normal" }))
+    Ok(named(
+        "FileAttributes",
+        if entry(a)?.is_folder {
+            "Directory"
+        } else {
+            "Normal"
+        },
+    ))
 }
 
 /// Scripts clear `ReadOnly` before they write. No other change can be made.

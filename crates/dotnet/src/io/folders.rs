@@ -30,17 +30,27 @@ pub const TYPES: &[Type] = &[
 
 /// What a folder holds, in the order that NTFS lists it.
 fn list(call: &Call, folder: &std::path::Path) -> Result<Vec<Entry>> {
-    let mut entries = call.host().files().list(folder).map_err(|fault| match fault.code {
-        Code::MissingFile => exception::thrown_as("DirectoryNotFoundException", fault, &format!("Could not find a part of the path '{}'.", folder.display())),
-        _ => fault.into(),
-    })?;
+    let mut entries = call
+        .host()
+        .files()
+        .list(folder)
+        .map_err(|fault| match fault.code {
+            Code::MissingFile => exception::thrown_as(
+                "DirectoryNotFoundException",
+                fault,
+                &format!("Could not find a part of the path '{}'.", folder.display()),
+            ),
+            _ => fault.into(),
+        })?;
     entries.sort_by_cached_key(|entry| to_upper(&entry.name));
     Ok(entries)
 }
 
 /// Only `*` and `?` are special on Windows, and `.*` at the end also matches no extension.
 fn matcher(pattern: &str) -> Result<GlobMatcher> {
-    let (stem, end) = pattern.strip_suffix(".*").map_or((pattern, ""), |stem| (stem, "{,.*}"));
+    let (stem, end) = pattern
+        .strip_suffix(".*")
+        .map_or((pattern, ""), |stem| (stem, "{,.*}"));
     let mut glob = String::new();
     for character in to_upper(stem).chars() {
         match character {
@@ -49,8 +59,12 @@ fn matcher(pattern: &str) -> Result<GlobMatcher> {
             _ => glob.push_str(&globset::escape(&character.to_string())),
         }
     }
-    let glob = GlobBuilder::new(&(glob + end)).empty_alternates(true).build();
-    Ok(glob.map_err(|error| exception::argument(error.to_string()))?.compile_matcher())
+    let glob = GlobBuilder::new(&(glob + end))
+        .empty_alternates(true)
+        .build();
+    Ok(glob
+        .map_err(|error| exception::argument(error.to_string()))?
+        .compile_matcher())
 }
 
 /// The paths under `written` that the member and its arguments ask for, and whether each is a folder.
@@ -59,16 +73,33 @@ pub fn search(a: &Args, written: &str) -> Result<Vec<(String, bool)>> {
     let pattern = rest.first().map_or(Ok("*".into()), Value::expect_text)?;
     let (below, names) = pattern.split_at(pattern.len() - file_name(&pattern).len());
     let (names, is_deep) = (matcher(names)?, a.option("SearchOption") == Some(1));
-    let is_wanted = |entry: &Entry| !a.name.ends_with(if entry.is_folder { "Files" } else { "Directories" });
-    let (mut found, mut waiting) = (Vec::new(), vec![(a.call.host().files().resolve(&folder, below), combine(written, below))]);
+    let is_wanted = |entry: &Entry| {
+        !a.name.ends_with(if entry.is_folder {
+            "Files"
+        } else {
+            "Directories"
+        })
+    };
+    let (mut found, mut waiting) = (
+        Vec::new(),
+        vec![(
+            a.call.host().files().resolve(&folder, below),
+            combine(written, below),
+        )],
+    );
     while let Some((folder, written)) = waiting.pop() {
         let first_inner = waiting.len();
         for entry in list(a.call, &folder)? {
             a.call.tick()?;
             check_count(found.len())?;
             let path = combine(&written, &entry.name);
-            waiting.extend((is_deep && entry.is_folder).then(|| (folder.join(&entry.name), path.clone())));
-            found.extend((is_wanted(&entry) && names.is_match(to_upper(&entry.name))).then_some((path, entry.is_folder)));
+            waiting.extend(
+                (is_deep && entry.is_folder).then(|| (folder.join(&entry.name), path.clone())),
+            );
+            found.extend(
+                (is_wanted(&entry) && names.is_match(to_upper(&entry.name)))
+                    .then_some((path, entry.is_folder)),
+            );
         }
         waiting[first_inner..].reverse();
     }
@@ -93,7 +124,9 @@ pub fn delete(a: &mut Args) -> Result {
         // Removing comes first, so that a link goes and not what it leads to.
         match files.remove(&path) {
             Err(fault) if fault.code == Code::Io && may_be_emptied => {
-                let inner = list(a.call, &path)?.into_iter().map(|entry| (path.join(entry.name), entry.is_folder));
+                let inner = list(a.call, &path)?
+                    .into_iter()
+                    .map(|entry| (path.join(entry.name), entry.is_folder));
                 waiting.extend(std::iter::once((path.clone(), false)).chain(inner));
             }
             removed => removed?,

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::streams::{Mode, Stream};
 use super::IO;
+use super::streams::{Mode, Stream};
 use crate::NEW_LINE;
 use crate::prelude::*;
 use crate::system::encoding::Encoding;
@@ -11,36 +11,67 @@ use crate::system::environment::written;
 use crate::system::string_builder::StringBuilder;
 
 pub const TYPES: &[Type] = &[
-    Type::new(IO, "class TextWriter : IDisposable", &[
-        row("void Write(object value); void Write(string format, params object[] args); void WriteLine(object value = null); void WriteLine(string format, params object[] args);", |a| {
-            let (writer, text) = (a.this::<Writer>()?, written(a)?);
-            writer.write(a.call, &text)?;
-            if a.name == "WriteLine" {
-                let end = writer.new_line.borrow().clone();
-                writer.write(a.call, &end.into())?;
-            }
-            ok(())
-        }),
-        row("string NewLine;", |a| ok(a.this::<Writer>()?.new_line.borrow().clone())).set(|a| {
-            *a.this::<Writer>()?.new_line.borrow_mut() = a.text(0)?;
-            ok(())
-        }),
-        row("void Flush(); void Close(); void Dispose();", |a| a.this::<Writer>()?.flush().and_then(ok)),
-    ]),
-    Type::new(IO, "class StreamWriter : TextWriter", &[
-        row("void new(dynamic pathOrStream, Encoding encoding = null); void new(string path, bool append, Encoding encoding = null);", |a| {
-            Writer::to_argument(a, encoding(a)).map(handle)
-        }),
-        row("bool AutoFlush;", |a| ok(a.this::<Writer>()?.flushes_always.get())).set(|a| {
-            a.this::<Writer>()?.flushes_always.set(a.flag(0)?);
-            ok(())
-        }),
-    ]),
-    Type::new(IO, "class StringWriter : TextWriter", &[
-        row("void new(StringBuilder sb = null); void new(IFormatProvider formatProvider);", |a| Ok(handle(Writer::to_builder(a.any().unwrap_or_default())))),
-        row("StringBuilder GetStringBuilder();", |a| Ok(Value::from_object(builder(a)?))),
-        row("string ToString();", |a| builder(a)?.0.borrow().clone().finish()),
-    ]),
+    Type::new(
+        IO,
+        "class TextWriter : IDisposable",
+        &[
+            row(
+                "void Write(object value); void Write(string format, params object[] args); void WriteLine(object value = null); void WriteLine(string format, params object[] args);",
+                |a| {
+                    let (writer, text) = (a.this::<Writer>()?, written(a)?);
+                    writer.write(a.call, &text)?;
+                    if a.name == "WriteLine" {
+                        let end = writer.new_line.borrow().clone();
+                        writer.write(a.call, &end.into())?;
+                    }
+                    ok(())
+                },
+            ),
+            row("string NewLine;", |a| {
+                ok(a.this::<Writer>()?.new_line.borrow().clone())
+            })
+            .set(|a| {
+                *a.this::<Writer>()?.new_line.borrow_mut() = a.text(0)?;
+                ok(())
+            }),
+            row("void Flush(); void Close(); void Dispose();", |a| {
+                a.this::<Writer>()?.flush().and_then(ok)
+            }),
+        ],
+    ),
+    Type::new(
+        IO,
+        "class StreamWriter : TextWriter",
+        &[
+            row(
+                "void new(dynamic pathOrStream, Encoding encoding = null); void new(string path, bool append, Encoding encoding = null);",
+                |a| Writer::to_argument(a, encoding(a)).map(handle),
+            ),
+            row("bool AutoFlush;", |a| {
+                ok(a.this::<Writer>()?.flushes_always.get())
+            })
+            .set(|a| {
+                a.this::<Writer>()?.flushes_always.set(a.flag(0)?);
+                ok(())
+            }),
+        ],
+    ),
+    Type::new(
+        IO,
+        "class StringWriter : TextWriter",
+        &[
+            row(
+                "void new(StringBuilder sb = null); void new(IFormatProvider formatProvider);",
+                |a| Ok(handle(Writer::to_builder(a.any().unwrap_or_default()))),
+            ),
+            row("StringBuilder GetStringBuilder();", |a| {
+                Ok(Value::from_object(builder(a)?))
+            }),
+            row("string ToString();", |a| {
+                builder(a)?.0.borrow().clone().finish()
+            }),
+        ],
+    ),
 ];
 
 pub struct Writer {
@@ -56,7 +87,8 @@ enum Target {
 
 /// The encoding among the arguments, or else UTF-8 with no byte-order mark.
 pub fn encoding(a: &Args) -> Encoding {
-    a.any().map_or(Encoding::Utf8 { has_mark: false }, |encoding| *encoding)
+    a.any()
+        .map_or(Encoding::Utf8 { has_mark: false }, |encoding| *encoding)
 }
 
 fn builder(a: &Args) -> Result<Rc<StringBuilder>> {
@@ -68,7 +100,11 @@ fn builder(a: &Args) -> Result<Rc<StringBuilder>> {
 
 impl Writer {
     fn new(target: Target) -> Self {
-        Self { target, new_line: RefCell::new(NEW_LINE.into()), flushes_always: Cell::new(false) }
+        Self {
+            target,
+            new_line: RefCell::new(NEW_LINE.into()),
+            flushes_always: Cell::new(false),
+        }
     }
 
     pub fn to_builder(builder: Rc<StringBuilder>) -> Self {
@@ -83,12 +119,19 @@ impl Writer {
     }
 
     pub fn to_file(a: &Args, path: PathBuf, mode: Mode) -> Result<Self> {
-        Self::to_stream(Rc::new(Stream::open(a.call, path, mode, true)?), encoding(a))
+        Self::to_stream(
+            Rc::new(Stream::open(a.call, path, mode, true)?),
+            encoding(a),
+        )
     }
 
     /// Writes to the first argument, a path or a stream.
     pub fn to_argument(a: &Args, encoding: Encoding) -> Result<Self> {
-        let mode = if a.at(1).as_bool() == Ok(true) { Mode::Append } else { Mode::Create };
+        let mode = if a.at(1).as_bool() == Ok(true) {
+            Mode::Append
+        } else {
+            Mode::Create
+        };
         let open = || {
             let path = super::path_of(a.call, a.required(0)?).ok_or_else(|| a.no_overload())?;
             Stream::open(a.call, path, mode, true).map(Rc::new)
@@ -107,7 +150,10 @@ impl Writer {
 
     /// XML with a reference for each character that the encoding lacks.
     pub fn with_references(&self, xml: String) -> String {
-        let Target::Stream(_, encoding @ (Encoding::Ascii | Encoding::Other(_))) = self.target else { return xml };
+        let Target::Stream(_, encoding @ (Encoding::Ascii | Encoding::Other(_))) = self.target
+        else {
+            return xml;
+        };
         let spelled = |character: char| match character.to_string() {
             own if character.is_ascii() || encoding.encode(&own)[0] != b'?' => own,
             _ => format!("&#x{:X};", u32::from(character)),
@@ -123,22 +169,38 @@ impl Writer {
                 let text = text.to_text()?;
                 call.host().check_output(&text)?;
                 stream.write(&encoding.encode(&text))?;
-                if self.flushes_always.get() { stream.flush() } else { Ok(()) }
+                if self.flushes_always.get() {
+                    stream.flush()
+                } else {
+                    Ok(())
+                }
             }
         }
     }
 
     pub fn flush(&self) -> Result<()> {
-        if let Target::Stream(stream, _) = &self.target { stream.flush() } else { Ok(()) }
+        if let Target::Stream(stream, _) = &self.target {
+            stream.flush()
+        } else {
+            Ok(())
+        }
     }
 }
 
 impl Object for Writer {
     fn type_name(&self) -> &str {
-        if matches!(self.target, Target::Builder(_)) { "StringWriter" } else { "StreamWriter" }
+        if matches!(self.target, Target::Builder(_)) {
+            "StringWriter"
+        } else {
+            "StreamWriter"
+        }
     }
 
     fn plain(&self) -> Option<Value> {
-        if let Target::Builder(builder) = &self.target { builder.plain() } else { None }
+        if let Target::Builder(builder) = &self.target {
+            builder.plain()
+        } else {
+            None
+        }
     }
 }

@@ -52,7 +52,8 @@ pub fn binary(
         return ok(i64::from(result));
     }
     if operator == Operator::Add && (string(left).is_some() || string(right).is_some()) {
-        return crate::xml::names::name_in(left, right).unwrap_or_else(|| show::join(call, "", operands));
+        return crate::xml::names::name_in(left, right)
+            .unwrap_or_else(|| show::join(call, "", operands));
     }
     if let (Some(left), Some(right)) = (Number::of(left), Number::of(right)) {
         return ok(left.apply(operator, right, overflow)?);

@@ -35,7 +35,11 @@ fn gather(call: &mut Call, content: &Value, depth: usize, nodes: &mut Vec<Rc<Nod
     match content.downcast::<Handle>() {
         Some(given) if given.is_linq => nodes.push(given.node.clone()),
         _ if content.is_unit() => {}
-        _ if sequence::is_collection(content) => sequence::for_each(call, content, |call, item| gather(call, &item, depth + 1, nodes))?,
+        _ if sequence::is_collection(content) => {
+            sequence::for_each(call, content, |call, item| {
+                gather(call, &item, depth + 1, nodes)
+            })?
+        }
         _ => nodes.push(Node::nameless(Kind::Text, &text_of(call, content)?)),
     }
     crate::values::list::check_count(nodes.len())
@@ -43,7 +47,10 @@ fn gather(call: &mut Call, content: &Value, depth: usize, nodes: &mut Vec<Rc<Nod
 
 pub fn nodes_of(call: &mut Call, content: &[Value]) -> Result<Vec<Rc<Node>>> {
     let mut nodes = Vec::new();
-    content.iter().try_for_each(|content| gather(call, content, 0, &mut nodes)).map(|()| nodes)
+    content
+        .iter()
+        .try_for_each(|content| gather(call, content, 0, &mut nodes))
+        .map(|()| nodes)
 }
 
 /// Puts nodes into a parent from `position` on, or at the end if that is past it.
@@ -52,15 +59,27 @@ pub fn place(call: &Call, parent: &Rc<Node>, position: usize, nodes: Vec<Rc<Node
     for node in nodes {
         call.tick()?;
         let is_placed = node.parent().is_some() || Rc::ptr_eq(&parent.root(), &node);
-        let node = if is_placed { node.copy(call, true)? } else { node };
-        let before = position.checked_sub(1).and_then(|before| parent.children.borrow().get(before).cloned());
+        let node = if is_placed {
+            node.copy(call, true)?
+        } else {
+            node
+        };
+        let before = position
+            .checked_sub(1)
+            .and_then(|before| parent.children.borrow().get(before).cloned());
         match (node.kind, before) {
-            (Kind::Attribute, _) if parent.attribute(|name| name.is(&node.name.borrow())).is_some() => {
+            (Kind::Attribute, _)
+                if parent
+                    .attribute(|name| name.is(&node.name.borrow()))
+                    .is_some() =>
+            {
                 return Err(exception::invalid_operation("Duplicate attribute."));
             }
             (Kind::Attribute, _) => insert(parent, usize::MAX, node)?,
             (Kind::Text, _) if node.text.borrow().is_empty() => parent.has_end_tag.set(true),
-            (Kind::Text, Some(before)) if before.kind == Kind::Text => before.text.borrow_mut().push_str(&node.text.borrow()),
+            (Kind::Text, Some(before)) if before.kind == Kind::Text => {
+                before.text.borrow_mut().push_str(&node.text.borrow())
+            }
             _ => {
                 insert(parent, position, node)?;
                 position += 1;
@@ -73,7 +92,11 @@ pub fn place(call: &Call, parent: &Rc<Node>, position: usize, nodes: Vec<Rc<Node
 /// The conversions of `XElement` and `XAttribute` to simple types, and of strings to names.
 pub fn conversion(call: &mut Call, value: &Value, target: &TypeOf) -> Result<Option<Value>> {
     let name = target.name.as_str();
-    let Some(node) = value.downcast::<Handle>().filter(|handle| handle.is_linq).map(|handle| handle.node.value()) else {
+    let Some(node) = value
+        .downcast::<Handle>()
+        .filter(|handle| handle.is_linq)
+        .map(|handle| handle.node.value())
+    else {
         return Ok(match (string(value), name) {
             (Some(_), "XName") => Some(handle(XName(name_of(value)?))),
             (Some(text), "XNamespace") => Some(namespace(&text)),
@@ -85,8 +108,15 @@ pub fn conversion(call: &mut Call, value: &Value, target: &TypeOf) -> Result<Opt
         ("String", _) => node.into(),
         ("Boolean", _) if matches!(text, "0" | "1") => (text == "1").into(),
         ("Boolean" | "DateTime", _) => crate::system::change_type(call, &text.into(), name)?,
-        ("Guid", _) => handle(Guid::parse(text).ok_or_else(|| exception::malformed("Unrecognized Guid format.", text))?),
-        (_, Some(kind)) => ok(Number::parse(text, kind, (!kind.is_integer()).then_some(style::FLOAT))?)?,
+        ("Guid", _) => handle(
+            Guid::parse(text)
+                .ok_or_else(|| exception::malformed("Unrecognized Guid format.", text))?,
+        ),
+        (_, Some(kind)) => ok(Number::parse(
+            text,
+            kind,
+            (!kind.is_integer()).then_some(style::FLOAT),
+        )?)?,
         _ => return Ok(None),
     }))
 }

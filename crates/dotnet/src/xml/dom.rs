@@ -4,7 +4,9 @@ use super::read::{Options, read_into};
 use super::tree::{Kind, Name, Node, XML, XMLNS};
 use super::write::{Style, to_text};
 use super::{Handle, first_element, insert, node, related, selected, storage, valid};
-use crate::prelude::{Args, List, Object, Rc, Record, Result, Type, Value, ValueExt, exception, handle, ok, row};
+use crate::prelude::{
+    Args, List, Object, Rc, Record, Result, Type, Value, ValueExt, exception, handle, ok, row,
+};
 use crate::values::enumeration::named;
 
 const DOM: &str = "System.Xml";
@@ -140,18 +142,29 @@ pub const TYPES: &[Type] = &[
     Type::enumeration(DOM, "enum XmlNodeType", "None Element Attribute Text CDATA ProcessingInstruction=7 Comment Document Whitespace=13 XmlDeclaration=17"),
 ];
 
-const BY_TAG_NAME: crate::table::Member = row("XmlNodeList GetElementsByTagName(string name); XmlNodeList GetElementsByTagName(string localName, string namespaceURI);", |a| {
-    let (this, test) = (a.this::<Handle>()?, matcher(a, a.count())?);
-    let found = this.node.descendants().into_iter().filter(|node| node.is_element() && test(&node.name.borrow()));
-    Ok(List::of("XmlNodeList", found.map(|node| this.to(node))))
-});
+const BY_TAG_NAME: crate::table::Member = row(
+    "XmlNodeList GetElementsByTagName(string name); XmlNodeList GetElementsByTagName(string localName, string namespaceURI);",
+    |a| {
+        let (this, test) = (a.this::<Handle>()?, matcher(a, a.count())?);
+        let found = this
+            .node
+            .descendants()
+            .into_iter()
+            .filter(|node| node.is_element() && test(&node.name.borrow()));
+        Ok(List::of("XmlNodeList", found.map(|node| this.to(node))))
+    },
+);
 
 /// The attributes of a node, or else its children. The list follows changes.
 pub struct Parts(pub Rc<Handle>, pub Kind);
 
 impl Object for Parts {
     fn type_name(&self) -> &str {
-        if self.1 == Kind::Attribute { "XmlAttributeCollection" } else { "XmlNodeList" }
+        if self.1 == Kind::Attribute {
+            "XmlAttributeCollection"
+        } else {
+            "XmlNodeList"
+        }
     }
 
     fn count(&self) -> Option<usize> {
@@ -159,7 +172,10 @@ impl Object for Parts {
     }
 
     fn item(&self, position: usize) -> Option<Value> {
-        Some(self.0.to(self.0.node.list_for(self.1).borrow().get(position)?.clone()))
+        Some(
+            self.0
+                .to(self.0.node.list_for(self.1).borrow().get(position)?.clone()),
+        )
     }
 }
 
@@ -177,21 +193,26 @@ fn name(a: &mut Args) -> Result {
 }
 
 pub fn node_type(a: &mut Args) -> Result {
-    Ok(named("XmlNodeType", match node(a)?.kind {
-        Kind::Document => "Document",
-        Kind::Element => "Element",
-        Kind::Attribute => "Attribute",
-        Kind::Text => "Text",
-        Kind::CData => "CDATA",
-        Kind::Comment => "Comment",
-        Kind::Instruction => "ProcessingInstruction",
-        Kind::Declaration => "XmlDeclaration",
-    }))
+    Ok(named(
+        "XmlNodeType",
+        match node(a)?.kind {
+            Kind::Document => "Document",
+            Kind::Element => "Element",
+            Kind::Attribute => "Attribute",
+            Kind::Text => "Text",
+            Kind::CData => "CDATA",
+            Kind::Comment => "Comment",
+            Kind::Instruction => "ProcessingInstruction",
+            Kind::Declaration => "XmlDeclaration",
+        },
+    ))
 }
 
 fn set_text(a: &mut Args) -> Result {
     match node(a)? {
-        node if node.kind == Kind::Document || node.is_element() && a.name == "Value" => Err(exception::invalid_operation("Cannot set a value on this type of node.")),
+        node if node.kind == Kind::Document || node.is_element() && a.name == "Value" => Err(
+            exception::invalid_operation("Cannot set a value on this type of node."),
+        ),
         node => ok(node.set_value(&a.text_or_empty(0)?)?),
     }
 }
@@ -199,16 +220,30 @@ fn set_text(a: &mut Args) -> Result {
 fn parse(a: &Args, text: &str) -> Result {
     let this = a.this::<Handle>()?;
     if !matches!(this.node.kind, Kind::Document | Kind::Element) {
-        return Err(exception::invalid_operation("The 'InnerXml' of this node cannot be set."));
+        return Err(exception::invalid_operation(
+            "The 'InnerXml' of this node cannot be set.",
+        ));
     }
     this.node.clear(Kind::Element);
     this.node.has_end_tag.set(true);
-    read_into(a.call, &this.node, text, Options { keeps_white_space: this.owner.keeps_white_space.get(), normalises: false }).and_then(ok)
+    read_into(
+        a.call,
+        &this.node,
+        text,
+        Options {
+            keeps_white_space: this.owner.keeps_white_space.get(),
+            normalises: false,
+        },
+    )
+    .and_then(ok)
 }
 
 /// A test for the name in the first `count` arguments: a qualified one, or a local one and a namespace.
 fn matcher(a: &Args, count: usize) -> Result<impl Fn(&Name) -> bool + use<>> {
-    let (wanted, namespace) = (a.text(0)?, (count > 1).then(|| a.text_or_empty(1)).transpose()?);
+    let (wanted, namespace) = (
+        a.text(0)?,
+        (count > 1).then(|| a.text_or_empty(1)).transpose()?,
+    );
     let fits = |wanted: &str, found: &str| wanted == found || wanted == "*";
     Ok(move |name: &Name| match &namespace {
         Some(namespace) => fits(&wanted, &name.local) && fits(namespace, &name.namespace),
@@ -219,9 +254,17 @@ fn matcher(a: &Args, count: usize) -> Result<impl Fn(&Name) -> bool + use<>> {
 
 /// The name in the first `count` arguments.
 fn new_name(a: &Args, count: usize) -> Result<Name> {
-    let namespace = if count > 1 { a.text_or_empty(count - 1)? } else { "".into() };
+    let namespace = if count > 1 {
+        a.text_or_empty(count - 1)?
+    } else {
+        "".into()
+    };
     let mut name = match count {
-        3 => Name { prefix: a.text_or_empty(0)?.into(), local: a.text(1)?.into(), namespace: namespace.into() },
+        3 => Name {
+            prefix: a.text_or_empty(0)?.into(),
+            local: a.text(1)?.into(),
+            namespace: namespace.into(),
+        },
         _ => Name::qualified(&a.text(0)?, &namespace),
     };
     match name.prefix.as_str() {
@@ -242,7 +285,9 @@ fn attribute(a: &Args, count: usize) -> Result<Option<Rc<Node>>> {
 }
 
 fn set_attribute(a: &Args, element: &Rc<Node>) -> Result {
-    let new = Some(a.object::<Handle>(0)?.node.clone()).filter(|new| new.kind == Kind::Attribute).ok_or_else(|| a.no_overload())?;
+    let new = Some(a.object::<Handle>(0)?.node.clone())
+        .filter(|new| new.kind == Kind::Attribute)
+        .ok_or_else(|| a.no_overload())?;
     if let Some(old) = element.attribute(|name| name.is(&new.name.borrow())) {
         old.detach();
     }
@@ -252,17 +297,25 @@ fn set_attribute(a: &Args, element: &Rc<Node>) -> Result {
 /// An argument that must be a child of the receiver, and where it stands.
 fn child(a: &Args, position: usize) -> Result<(Rc<Node>, usize)> {
     let (this, child) = (node(a)?, a.object::<Handle>(position)?.node.clone());
-    let place = child.place().filter(|(parent, _)| Rc::ptr_eq(parent, &this));
-    place.map(|(_, position)| (child, position)).ok_or_else(|| exception::argument("The node is not a child of this node."))
+    let place = child
+        .place()
+        .filter(|(parent, _)| Rc::ptr_eq(parent, &this));
+    place
+        .map(|(_, position)| (child, position))
+        .ok_or_else(|| exception::argument("The node is not a child of this node."))
 }
 
 fn add(a: &Args, position: usize) -> Result {
     let (this, child) = (a.this::<Handle>()?, a.object::<Handle>(0)?);
     if !Rc::ptr_eq(&this.owner, &child.owner) {
-        return Err(exception::argument("The node to be inserted is from a different document context."));
+        return Err(exception::argument(
+            "The node to be inserted is from a different document context.",
+        ));
     }
     if child.node.kind == Kind::Attribute {
-        return Err(exception::invalid_operation("The node to be inserted is of the wrong type."));
+        return Err(exception::invalid_operation(
+            "The node to be inserted is of the wrong type.",
+        ));
     }
     insert(&this.node, position, child.node.clone()).and(ok(a.at(0)))
 }

@@ -138,7 +138,7 @@ impl Context<'_> {
     }
 
     fn step(&self, node: &Rc<Node>, step: &Step) -> Result<Vec<Rc<Node>>> {
- (self.tick)().map_err(Refusal::Stopped)?;
+        (self.tick)().map_err(Refusal::Stopped)?;
         let siblings =
             |by| std::iter::successors(node.sibling(by), move |next| next.sibling(by)).collect();
         let mut nodes: Vec<_> = match step.axis.as_str() {

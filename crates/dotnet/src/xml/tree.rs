@@ -295,7 +295,7 @@ impl Node {
     }
 
     pub fn copy(&self, call: &Call, with_children: bool) -> bscript_runtime::Result<Rc<Self>> {
- call.tick()?;
+        call.tick()?;
         let copy = Self::new(self.kind, self.name.borrow().clone(), &self.text.borrow());
         copy.has_end_tag.set(self.has_end_tag.get());
         for part in self

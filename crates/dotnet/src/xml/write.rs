@@ -19,7 +19,11 @@ struct Writer {
     scope: Vec<(String, String)>,
 }
 
-pub fn to_text<'a>(nodes: impl IntoIterator<Item = &'a Rc<Node>>, style: Style) -> String { let mut writer = Writer { style, ..Writer::default() };
+pub fn to_text<'a>(nodes: impl IntoIterator<Item = &'a Rc<Node>>, style: Style) -> String {
+    let mut writer = Writer {
+        style,
+        ..Writer::default()
+    };
     nodes
         .into_iter()
         .for_each(|node| writer.node(node, style.is_indented.then_some(0)));
@@ -37,7 +41,12 @@ impl Writer {
     fn escaped(&mut self, text: &str, in_attribute: bool) {
         for character in text.chars() {
             match character {
-                '\n' if !in_attribute && self.style.converts_line_breaks && !self.out.ends_with('\r') => self.out.push_str(crate::NEW_LINE),
+                '\n' if !in_attribute
+                    && self.style.converts_line_breaks
+                    && !self.out.ends_with('\r') =>
+                {
+                    self.out.push_str(crate::NEW_LINE)
+                }
                 '&' => self.out.push_str("&amp;"),
                 '<' => self.out.push_str("&lt;"),
                 '>' => self.out.push_str("&gt;"),
@@ -85,7 +94,8 @@ impl Writer {
                     .extend(["<!--", &text.replace("--", "- -").replace("--", "- -"), end]);
             }
             Kind::Instruction | Kind::Declaration => {
-                self.out.extend(["<?", &name.local, " ", &text.replace("?>", "? >"), "?>"])
+                self.out
+                    .extend(["<?", &name.local, " ", &text.replace("?>", "? >"), "?>"])
             }
         }
     }

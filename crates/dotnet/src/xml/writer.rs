@@ -7,12 +7,21 @@ use super::write::{Style, to_text};
 use super::{node, storage, valid};
 use crate::NEW_LINE;
 use crate::io::writers::{self, Writer};
-use crate::prelude::{Args, Call, Cell, Object, Rc, Record, RefCell, Result, Type, Value, ValueExt, exception, handle, ok, row, stored};
+use crate::prelude::{
+    Args, Call, Cell, Object, Rc, Record, RefCell, Result, Type, Value, ValueExt, exception,
+    handle, ok, row, stored,
+};
 use crate::system::encoding::Encoding;
 use crate::values::enumeration::{Constant, named};
 
 const XML: &str = "System.Xml";
-const READ: fn(&mut Args) -> Result = |a| Ok(Record::library("XmlReader", &["source"], [a.required(0)?.clone()]));
+const READ: fn(&mut Args) -> Result = |a| {
+    Ok(Record::library(
+        "XmlReader",
+        &["source"],
+        [a.required(0)?.clone()],
+    ))
+};
 
 pub const TYPES: &[Type] = &[
     Type::new(XML, "class XmlWriter : IDisposable", &[
@@ -89,25 +98,43 @@ pub struct XmlWriter {
 
 impl Object for XmlWriter {
     fn type_name(&self) -> &str {
-        if self.is_legacy { "XmlTextWriter" } else { "XmlWriter" }
+        if self.is_legacy {
+            "XmlTextWriter"
+        } else {
+            "XmlWriter"
+        }
     }
 }
 
 fn create(a: &mut Args) -> Result {
     let is_legacy = a.name == "new";
-    let setting = |name| a.any::<Record>().map(|settings| settings.value(name)).unwrap_or_default();
-    let encoding = setting("Encoding").downcast().map_or(if is_legacy { writers::encoding(a) } else { Encoding::Utf8 { has_mark: true } }, |encoding| *encoding);
+    let setting = |name| {
+        a.any::<Record>()
+            .map(|settings| settings.value(name))
+            .unwrap_or_default()
+    };
+    let encoding = setting("Encoding").downcast().map_or(
+        if is_legacy {
+            writers::encoding(a)
+        } else {
+            Encoding::Utf8 { has_mark: true }
+        },
+        |encoding| *encoding,
+    );
     let output = match (a.at(0).downcast(), a.at(0).downcast()) {
         (Some(writer), _) => writer,
         (_, Some(builder)) => Rc::new(Writer::to_builder(builder)),
         _ => Rc::new(Writer::to_argument(a, encoding)?),
     };
-    let is_document = Constant::of(&setting("ConformanceLevel")).is_none_or(|level| level.value == 2);
+    let is_document =
+        Constant::of(&setting("ConformanceLevel")).is_none_or(|level| level.value == 2);
     Ok(handle(XmlWriter {
         output,
         is_legacy,
         is_indented: Cell::new(setting("Indent").as_bool() == Ok(true)),
-        owes_declaration: Cell::new(is_document && setting("OmitXmlDeclaration").as_bool() != Ok(true)),
+        owes_declaration: Cell::new(
+            is_document && setting("OmitXmlDeclaration").as_bool() != Ok(true),
+        ),
         has_written: Cell::new(false),
         open: RefCell::default(),
     }))
@@ -115,17 +142,41 @@ fn create(a: &mut Args) -> Result {
 
 impl XmlWriter {
     fn innermost(&self) -> Result<Rc<Node>> {
-        self.open.borrow().last().cloned().ok_or_else(|| exception::invalid_operation("There was no XML start tag open."))
+        self.open
+            .borrow()
+            .last()
+            .cloned()
+            .ok_or_else(|| exception::invalid_operation("There was no XML start tag open."))
     }
 
     fn declare(&self, call: &mut Call) -> Result<()> {
-        if self.owes_declaration.take() { self.emit(call, &storage::declaration(&self.output.encoding_name(), "")) } else { Ok(()) }
+        if self.owes_declaration.take() {
+            self.emit(
+                call,
+                &storage::declaration(&self.output.encoding_name(), ""),
+            )
+        } else {
+            Ok(())
+        }
     }
 
     fn emit(&self, call: &mut Call, node: &Rc<Node>) -> Result<()> {
-        let style = Style { is_indented: self.is_indented.get(), converts_line_breaks: !self.is_legacy };
-        let gap = if self.has_written.replace(true) && style.is_indented && !node.is_text() { NEW_LINE } else { "" };
-        self.output.write(call, &self.output.with_references(format!("{gap}{}", to_text([node], style))).into())
+        let style = Style {
+            is_indented: self.is_indented.get(),
+            converts_line_breaks: !self.is_legacy,
+        };
+        let gap = if self.has_written.replace(true) && style.is_indented && !node.is_text() {
+            NEW_LINE
+        } else {
+            ""
+        };
+        self.output.write(
+            call,
+            &self
+                .output
+                .with_references(format!("{gap}{}", to_text([node], style)))
+                .into(),
+        )
     }
 
     fn add(&self, call: &mut Call, node: Rc<Node>) -> Result<()> {
@@ -149,12 +200,18 @@ impl XmlWriter {
         let element = self.innermost()?;
         element.has_end_tag.set(has_end_tag);
         self.open.borrow_mut().pop();
-        if self.open.borrow().is_empty() { self.add(call, element) } else { Ok(()) }
+        if self.open.borrow().is_empty() {
+            self.add(call, element)
+        } else {
+            Ok(())
+        }
     }
 
     pub fn write_document(&self, call: &mut Call, node: &Rc<Node>) -> Result<()> {
         self.declare(call)?;
-        storage::body(node).iter().try_for_each(|node| self.add_copy(call, node))?;
+        storage::body(node)
+            .iter()
+            .try_for_each(|node| self.add_copy(call, node))?;
         self.output.flush()
     }
 
@@ -167,7 +224,11 @@ impl XmlWriter {
 /// `WriteTo` and `WriteContentTo`.
 pub fn write_to(a: &mut Args) -> Result {
     let (writer, node) = (a.object::<XmlWriter>(0)?, node(a)?);
-    let nodes = if a.name == "WriteContentTo" || node.kind == Kind::Document { node.child_list() } else { vec![node] };
+    let nodes = if a.name == "WriteContentTo" || node.kind == Kind::Document {
+        node.child_list()
+    } else {
+        vec![node]
+    };
     for node in nodes {
         match node.kind {
             Kind::Declaration if !writer.is_legacy => writer.declare(a.call)?,
@@ -179,17 +240,34 @@ pub fn write_to(a: &mut Args) -> Result {
 
 fn add_text(a: &mut Args, kind: Kind) -> Result {
     let text = text_of(a.call, a.at(0))?;
-    a.this::<XmlWriter>()?.add(a.call, Node::nameless(kind, &text)).and_then(ok)
+    a.this::<XmlWriter>()?
+        .add(a.call, Node::nameless(kind, &text))
+        .and_then(ok)
 }
 
 /// The name in the first `count` arguments. With no namespace, an element stays in its parent's.
 fn name(a: &Args, count: usize, kind: Kind) -> Result<Name> {
-    let (prefix, local) = if count == 3 { (a.text_or_empty(0)?, a.text(1)?) } else { ("".into(), a.text(0)?) };
-    let mut name = Name::qualified(&if prefix.is_empty() { local.into() } else { format!("{prefix}:{local}") }, "");
+    let (prefix, local) = if count == 3 {
+        (a.text_or_empty(0)?, a.text(1)?)
+    } else {
+        ("".into(), a.text(0)?)
+    };
+    let mut name = Name::qualified(
+        &if prefix.is_empty() {
+            local.into()
+        } else {
+            format!("{prefix}:{local}")
+        },
+        "",
+    );
     let open = a.this::<XmlWriter>()?.innermost().ok();
     let inherited = |parent: Rc<Node>| {
-        let named = parent.lineage().find(|above| above.name.borrow().prefix == name.prefix && !above.name.borrow().namespace.is_empty());
-        parent.namespace_of(&name.prefix).or(named.map(|above| above.name.borrow().namespace.clone()))
+        let named = parent.lineage().find(|above| {
+            above.name.borrow().prefix == name.prefix && !above.name.borrow().namespace.is_empty()
+        });
+        parent
+            .namespace_of(&name.prefix)
+            .or(named.map(|above| above.name.borrow().namespace.clone()))
     };
     name.namespace = match Some(a.at(count - 1)).filter(|given| count > 1 && !given.is_unit()) {
         Some(given) => Value::expect_text(given)?.into(),

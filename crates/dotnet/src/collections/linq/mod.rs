@@ -212,9 +212,10 @@ pub const TYPES: &[Type] = &[
             ),
             row(
                 "T Aggregate(Func<T, T, T> func); A Aggregate<A>(A seed, Func<A, T, A> func); R Aggregate<A, R>(A seed, Func<A, T, A> func, Func<A, R> resultSelector);",
-                totals::aggregate),
-        crate::xml::SEQUENCE_AXES,
-        crate::xml::SEQUENCE_REMOVE,
+                totals::aggregate,
+            ),
+            crate::xml::SEQUENCE_AXES,
+            crate::xml::SEQUENCE_REMOVE,
         ],
     ),
     Type::new(
