@@ -275,7 +275,8 @@ fn new_array(_: &mut Call, values: &[Value]) -> Result {
         .iter()
         .fold(1, |count: usize, &length| count.saturating_mul(length));
     check_count(count)?;
-    let mut array = List::new("Array", (0..count).map(|_| copy(&values[0])));
+    let element = (!values[0].is_unit()).then(|| crate::values::type_name(&values[0]).into());
+    let mut array = List::new("Array", (0..count).map(|_| copy(&values[0]))).of_element(element);
     if lengths.len() > 1 {
         array.dimensions = lengths;
     }

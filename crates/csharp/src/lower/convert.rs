@@ -252,6 +252,10 @@ impl Lowerer<'_> {
         match ty {
             _ if ty.is("Int32") => Node::Integer(0),
             _ if ty.is("Boolean") => Node::Boolean(false),
+            Type::Library(name, parts) if ty.is("KeyValuePair") && parts.len() == 2 => {
+                let parts = parts.iter().map(|ty| self.default_value(ty, span));
+                Node::call("__new", [Node::text(name)].into_iter().chain(parts), span)
+            }
             Type::Tuple(items) => {
                 let items = items
                     .iter()

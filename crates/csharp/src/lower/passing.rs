@@ -281,7 +281,7 @@ impl Lowerer<'_> {
         }
         let code = self.by_name(&methods, span)(arguments);
         match &*symbol.name {
-            "Min" | "Max" | "Average" if symbol.is_extension && self.is_value_type(ty) => {
+            "Min" | "Max" if symbol.is_extension && self.is_value_type(ty) => {
                 let message = "Sequence contains no elements";
                 let empty = intrinsic::raise("InvalidOperationException", message, span);
                 code.operator("??", empty, span)

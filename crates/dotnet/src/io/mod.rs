@@ -1,5 +1,6 @@
 //! `System.IO`. Every file is reached through the host, which decides what may be read and written.
 
+mod delimited;
 mod entries;
 mod files;
 mod folders;
@@ -24,7 +25,7 @@ pub const TYPES: &[&[Type]] = &[
     entries::TYPES,
     streams::TYPES,
     readers::TYPES,
-    writers::TYPES,
+    writers::TYPES, delimited::TYPES,
 ];
 
 /// The file that a string, a `FileInfo` or a `FileStream` stands for.

@@ -2,6 +2,7 @@
 
 use unicode_properties::{GeneralCategoryGroup, UnicodeGeneralCategory};
 
+use crate::notation::calendar::{self, MONTHS, WEEKDAYS};
 use crate::notation::collation::{lower, to_upper, upper};
 use crate::notation::composite::{Piece, next_piece};
 use crate::prelude::*;
@@ -13,6 +14,7 @@ pub const TYPES: &[Type] = &[
         row("static CultureInfo InvariantCulture; static CultureInfo CurrentCulture; static CultureInfo CurrentUICulture;", |_| Ok(culture("".into()))),
         row("void new(string name, bool useUserOverride = true); static CultureInfo GetCultureInfo(string name); static CultureInfo CreateSpecificCulture(string name);", |a| Ok(culture(a.text(0)?.into()))),
         row("string Name;", |a| a.field("Name")),
+        row("Calendar Calendar;", |_| Ok(Record::library("GregorianCalendar", &[], []))),
         row("TextInfo TextInfo;", |_| Ok(Record::library("TextInfo", &[], []))),
         row("DateTimeFormatInfo DateTimeFormat; NumberFormatInfo NumberFormat;", |a| {
             let name = if a.name == "NumberFormat" { "NumberFormatInfo" } else { "DateTimeFormatInfo" };
@@ -23,12 +25,24 @@ pub const TYPES: &[Type] = &[
     Type::new("System.Globalization", "class NumberFormatInfo : IFormatProvider", &[row("static NumberFormatInfo InvariantInfo;", |_| Ok(culture("".into())))]),
     Type::new("System.Globalization", "class DateTimeFormatInfo : IFormatProvider", &[
         row("static DateTimeFormatInfo InvariantInfo;", |_| Ok(culture("".into()))),
+        row("string GetDayName(DayOfWeek dayofweek); string GetAbbreviatedDayName(DayOfWeek dayofweek);", |a| {
+            refuse_unless(std::slice::from_ref(a.this), |name| name.starts_with("en"))?;
+            let name = a.option("DayOfWeek").and_then(|day| WEEKDAYS.get(day as usize)).ok_or_else(exception::out_of_range)?;
+            ok(if a.name == "GetDayName" { name } else { &name[..3] })
+        }),
         row("string GetMonthName(int month); string GetAbbreviatedMonthName(int month);", |a| {
             refuse_unless(std::slice::from_ref(a.this), |name| name.starts_with("en"))?;
-            let name = crate::notation::calendar::MONTHS.get(a.size(0, 12)?.wrapping_sub(1)).ok_or_else(exception::out_of_range)?;
+            let name = MONTHS.get(a.size(0, 12)?.wrapping_sub(1)).ok_or_else(exception::out_of_range)?;
             ok(if a.name == "GetMonthName" { name } else { &name[..3] })
         }),
     ]),
+    Type::new("System.Globalization", "class Calendar", &[row("int GetWeekOfYear(DateTime time, CalendarWeekRule rule, DayOfWeek firstDayOfWeek);", |a| {
+        let (rule, first_day) = a.option("CalendarWeekRule").zip(a.option("DayOfWeek")).ok_or_else(|| a.no_overload())?;
+        let days_needed = [1, 7, 4].get(rule as usize).ok_or_else(exception::out_of_range)?;
+        ok(calendar::week_of_year(a.object::<Moment>(0)?.ticks, first_day % 7, *days_needed))
+    })]),
+    Type::new("System.Globalization", "class GregorianCalendar : Calendar", &[row("void new();", |a| Ok(Record::library(a.owner, &[], [])))]),
+    Type::enumeration("System.Globalization", "enum CalendarWeekRule", "FirstDay FirstFullWeek FirstFourDayWeek"),
     Type::new("System.Globalization", "class TextInfo", &[
         row("string ToTitleCase(string str);", |a| ok(title_case(&a.text(0)?))),
         row("string ToUpper(string str);", |a| ok(to_upper(&a.text(0)?))),

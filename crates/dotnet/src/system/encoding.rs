@@ -1,6 +1,4 @@
-//! Text as bytes, hashes of bytes, and escaping.
-
-use md5::Digest;
+//! `Encoding`.
 
 use crate::prelude::*;
 use crate::values::list::{byte_array, bytes};
@@ -90,11 +88,6 @@ impl Encoding {
     }
 }
 
-/// A hash algorithm, which is known by the name of its type.
-const HASH: &[Member] = &[row("static HashAlgorithm Create(); void new();", |a| {
-    Ok(Record::library(a.owner, &[], []))
-})];
-
 pub const TYPES: &[Type] = &[
     Type::new("System.Text", "class Encoding", &[
         row("static Encoding UTF8; static Encoding Unicode; static Encoding BigEndianUnicode; static Encoding ASCII; static Encoding Default;", |a| Encoding::named(a.name).map(handle)),
@@ -112,48 +105,4 @@ pub const TYPES: &[Type] = &[
     Type::new("System.Text", "class UTF8Encoding : Encoding", &[row("void new(bool encoderShouldEmitUTF8Identifier = false);", |a| Ok(handle(Encoding::Utf8 { has_mark: a.flag(0)? })))]),
     Type::new("System.Text", "class ASCIIEncoding : Encoding", &[row("void new();", |_| Ok(handle(Encoding::Ascii)))]),
     Type::new("System.Text", "class UnicodeEncoding : Encoding", &[row("void new();", |_| Encoding::named("unicode").map(handle))]),
-    Type::new("System", "class BitConverter", &[row("static string ToString(byte[] value, int startIndex = 0, int length = 0);", |a| {
-        let bytes = bytes(a.call, a.required(0)?)?;
-        ok(bytes[a.range(1, bytes.len())?].iter().map(|byte| format!("{byte:02X}")).collect::<Vec<_>>().join("-"))
-    })]),
-    Type::new("System.Security.Cryptography", "class HashAlgorithm : IDisposable", &[row("byte[] ComputeHash(byte[] buffer);", |a| {
-        let bytes = bytes(a.call, a.required(0)?)?;
-        Ok(match a.owner {
-            name if name.starts_with("MD5") => byte_array(&md5::Md5::digest(bytes)),
-            name if name.starts_with("SHA256") => byte_array(&sha2::Sha256::digest(bytes)),
-            name if name.starts_with("SHA512") => byte_array(&sha2::Sha512::digest(bytes)),
-            _ => byte_array(&sha1_smol::Sha1::from(bytes).digest().bytes()),
-        })
-    })]),
-    Type::new("System.Security.Cryptography", "class MD5 : HashAlgorithm", HASH),
-    Type::new("System.Security.Cryptography", "class MD5CryptoServiceProvider : MD5", HASH),
-    Type::new("System.Security.Cryptography", "class SHA1 : HashAlgorithm", HASH),
-    Type::new("System.Security.Cryptography", "class SHA1Managed : SHA1", HASH),
-    Type::new("System.Security.Cryptography", "class SHA256 : HashAlgorithm", HASH),
-    Type::new("System.Security.Cryptography", "class SHA256Managed : SHA256", HASH),
-    Type::new("System.Security.Cryptography", "class SHA512 : HashAlgorithm", HASH),
-    Type::new("System.Security", "class SecurityElement", &[row("static string Escape(string str);", |a| {
-        ok(crate::values::string(a.at(0)).map(|text| quick_xml::escape::escape(text.as_str()).into_owned()))
-    })]),
-    Type::new("System.Net", "class WebUtility", HTML),
-    Type::new("System.Web", "class HttpUtility", HTML),
 ];
-
-const HTML: &[Member] = &[row("static string HtmlEncode(string value);", |a| {
-    let escaped = |character: char| match character {
-        '\'' | '\u{a0}'..='\u{ff}' | '\u{10000}'.. => format!("&#{};", u32::from(character)),
-        _ => quick_xml::escape::escape(character.to_string()).into_owned(),
-    };
-    ok(crate::values::string(a.at(0)).map(|text| text.chars().map(escaped).collect::<String>()))
-})];
-
-/// Replaces XML's entities, and leaves an ampersand that starts none.
-pub fn unescape_markup(text: &str) -> String {
-    let mut parts = text.split('&');
-    let first = parts.next().unwrap_or_default().to_owned();
-    parts.fold(first, |all, part| {
-        let (entity, rest) = part.split_at(part.find(';').map_or(0, |end| end + 1));
-        let entity = format!("&{entity}");
-        all + &*quick_xml::escape::unescape(&entity).unwrap_or((&entity).into()) + rest
-    })
-}

@@ -63,6 +63,7 @@ pub const TYPES: &[Type] = &[
     plain("System.Data.SqlClient", "class SqlException : DbException"),
     plain("System.Data.OleDb", "class OleDbException : DbException"),
     plain("System.Data.Odbc", "class OdbcException : DbException"),
+    plain("Microsoft.VisualBasic.FileIO", "class MalformedLineException : Exception"),
     plain("System.Xml", "class XmlException : SystemException"),
     plain("System.Xml.XPath", "class XPathException : SystemException"),
     plain("Microsoft.CSharp.RuntimeBinder", "class RuntimeBinderException : Exception"),

@@ -1,11 +1,13 @@
 //! The types of `System` and `System.Text`.
 
+mod bytes;
 mod character;
 mod convert;
 pub mod culture;
 mod date;
 pub mod encoding;
 pub mod environment;
+pub mod escaping;
 mod exceptions;
 mod management;
 mod math;
@@ -17,9 +19,11 @@ mod span;
 pub mod string;
 pub mod string_builder;
 mod string_search;
+mod version;
 
 pub use self::convert::change_type;
 pub use self::date::parse_date;
+pub use self::version::Version;
 use crate::table::Type;
 
 pub const TYPES: &[&[Type]] = &[
@@ -35,6 +39,9 @@ pub const TYPES: &[&[Type]] = &[
     regex::TYPES,
     regex_match::TYPES,
     encoding::TYPES,
+bytes::TYPES,
+escaping::TYPES,
+version::TYPES,
     culture::TYPES,
     environment::TYPES,
     management::TYPES,

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use bscript_runtime::Name;
+
 use super::culture;
 use crate::prelude::*;
 use crate::values::enumeration::{Constant, Enumeration};
@@ -60,6 +62,11 @@ pub const TYPES: &[Type] = &[
             ok(name == "Boolean" || Kind::named(name).is_some_and(|kind| kind != Kind::Decimal))
         }),
         row("bool IsInstanceOfType(object o);", |a| ok(!a.at(0).is_unit() && a.this::<TypeOf>()?.includes(a.at(0)))),
+        row("PropertyInfo[] GetProperties();", |a| Ok(array(properties(a)?.iter().map(property)))),
+        row("PropertyInfo GetProperty(string name);", |a| {
+            let wanted = a.text(0)?;
+            ok(properties(a)?.iter().find(|name| **name == wanted).map(property))
+        }),
         row("static Type GetType(string typeName);", |a| {
             let name = a.text(0)?;
             let found = TypeOf::named(name.rsplit('.').next().unwrap_or_default());
@@ -71,6 +78,14 @@ pub const TYPES: &[Type] = &[
             ok(codes.map(|codes| codes.constant(codes.number_of(name, false).unwrap_or(1))))
         }),
     ]),
+    Type::new("System.Reflection", "class PropertyInfo", &[
+        row("string Name;", |a| a.field("Name")),
+        row("object GetValue(object obj, object[] index = null);", |a| {
+            let name = Name::new(a.field("Name")?.to_text()?);
+            crate::dispatch::get(a.call, a.at(0), &name)
+        }),
+    ])
+    .help("Only anonymous types list their properties."),
     Type::enumeration("System", "enum TypeCode", "Empty Object DBNull Boolean Char SByte Byte Int16 UInt16 Int32 UInt32 Int64 UInt64 Single Double Decimal DateTime String=18"),
     Type::new("System", "class Enum : IFormattable", &[
         row("bool HasFlag(Enum flag);", |a| {
@@ -161,4 +176,13 @@ fn enumeration(a: &Args) -> Result<Arc<Enumeration>> {
 
 fn constant_number(a: &Args, position: usize) -> Result<i64> {
     Constant::of(a.at(position)).map_or_else(|| a.int(position), |constant| Ok(constant.value))
+}
+
+fn properties(a: &Args) -> Result<Rc<[Text]>> {
+    let this = a.this::<TypeOf>()?;
+    this.properties.clone().ok_or_else(|| unsupported(format!("reflection on `{}`", this.name)))
+}
+
+fn property(name: &Text) -> Value {
+    Record::library("PropertyInfo", &["Name"], [name.clone().into()])
 }

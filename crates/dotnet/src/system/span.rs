@@ -1,10 +1,10 @@
-//! `TimeSpan`.
+//! `TimeSpan` and `Stopwatch`.
 
 use crate::notation::calendar::{DAY, HOUR, MILLISECOND, MINUTE, SECOND};
 use crate::notation::duration;
 use crate::prelude::*;
 use crate::values::long;
-use crate::values::moment::Duration;
+use crate::values::moment::{Duration, Moment};
 
 /// Each unit, its ticks, and how many of it make the next.
 const UNITS: [(&str, i64, i64); 5] = [
@@ -15,7 +15,20 @@ const UNITS: [(&str, i64, i64); 5] = [
     ("Milliseconds", MILLISECOND, 1000),
 ];
 
-pub const TYPES: &[Type] = &[Type::new(
+pub const TYPES: &[Type] = &[
+    Type::new("System.Diagnostics", "class Stopwatch", &[
+        row("void new(); static Stopwatch StartNew();", |a| {
+            Ok(handle(Stopwatch { earlier: Cell::new(0), since: Cell::new((a.name != "new").then(|| now(a.call))) }))
+        }),
+        row("void Start(); void Stop(); void Reset(); void Restart();", |a| {
+            let watch = a.this::<Stopwatch>()?;
+            watch.earlier.set(if a.name.starts_with("Re") { 0 } else { watch.elapsed(a.call) });
+            ok(watch.since.set(matches!(a.name, "Start" | "Restart").then(|| now(a.call))))
+        }),
+        row("TimeSpan Elapsed;", |a| Ok(handle(Duration(a.this::<Stopwatch>()?.elapsed(a.call))))),
+        row("long ElapsedMilliseconds;", |a| ok(long(a.this::<Stopwatch>()?.elapsed(a.call) / MILLISECOND))),
+    ])
+    .help("It stands still under `SOURCE_DATE_EPOCH`."),Type::new(
     "System",
     "struct TimeSpan : IFormattable",
     &[
@@ -116,4 +129,27 @@ pub fn ticks_in(amount: f64, unit_name: &str) -> Option<i64> {
     (milliseconds as i64)
         .checked_mul(MILLISECOND)
         .filter(|_| !milliseconds.is_nan())
+}
+
+struct Stopwatch {
+    /// Ticks that it ran for before it was last started.
+    earlier: Cell<i64>,
+    since: Cell<Option<i64>>,
+}
+
+fn now(call: &Call) -> i64 {
+    let now = Moment::now(call);
+    now.ticks - now.offset()
+}
+
+impl Stopwatch {
+    fn elapsed(&self, call: &Call) -> i64 {
+        self.earlier.get() + self.since.get().map_or(0, |since| now(call) - since)
+    }
+}
+
+impl Object for Stopwatch {
+    fn type_name(&self) -> &str {
+        "Stopwatch"
+    }
 }

@@ -208,7 +208,7 @@ pub const TYPES: &[Type] = &[
                 ok(quick_xml::escape::escape(a.this_text()?.as_str()).as_ref())
             }),
             row("string XmlUnescape();", |a| {
-                ok(super::encoding::unescape_markup(&a.this_text()?))
+                ok(super::escaping::unescape_markup(&a.this_text()?))
             }),
         ],
     ),

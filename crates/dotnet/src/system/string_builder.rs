@@ -100,7 +100,8 @@ pub const TYPES: &[Type] = &[Type::new(
                 })
             },
         ),
-        row("StringBuilder Clear();", |a| {
+        row("int EnsureCapacity(int capacity);", |a| ok(a.int(0)?)),
+    row("StringBuilder Clear();", |a| {
             a.this::<StringBuilder>()?.0.take();
             a.chain()
         }),

@@ -213,7 +213,7 @@ impl Object for Guid {
     }
 }
 
-/// What a date, duration, GUID or enumeration value is compared by, beside its type.
+/// What a date, duration, GUID, version or enumeration value is compared by, beside its type.
 pub fn magnitude(value: &Value) -> Option<i128> {
     let object = value.object()?;
     let moment = || {
@@ -232,5 +232,6 @@ pub fn magnitude(value: &Value) -> Option<i128> {
             .map(|guid| guid.0.as_u128() as i128 ^ i128::MIN)
     };
     let constant = || super::enumeration::Constant::of(value).map(|constant| constant.value.into());
-    moment().or_else(duration).or_else(guid).or_else(constant)
+    let version = || object.downcast_ref().map(crate::system::Version::magnitude);
+    moment().or_else(duration).or_else(guid).or_else(version).or_else(constant)
 }

@@ -72,6 +72,8 @@ pub struct TypeOf {
     pub is_nullable: bool,
     /// For an array, the type of its items, if that is known.
     pub element: Option<Text>,
+    /// For an anonymous type, the names of its properties.
+    pub properties: Option<Rc<[Text]>>,
     script_enumeration: Option<Arc<Enumeration>>,
 }
 
@@ -82,8 +84,7 @@ impl TypeOf {
         let plain = Self {
             name: name.clone(),
             is_nullable: false,
-            element: None,
-            script_enumeration: None,
+            element: None, properties: None, script_enumeration: None,
         };
         match (name.strip_suffix('?'), name.strip_suffix("[]")) {
             (Some(name), _) => Self {
@@ -126,6 +127,7 @@ impl TypeOf {
             Some(constant) => Self::of_enumeration(constant.of.clone()),
             None => Self {
                 element: value.downcast::<List>().and_then(|list| list.element()),
+properties: value.downcast::<Record>().and_then(|record| match &record.shape { Shape::Anonymous(names) => Some(names.clone()), _ => None }),
                 ..Self::named(type_name(value))
             },
         }

@@ -323,7 +323,7 @@ pub fn text(node: &Rc<Node>, is_indented: bool) -> String {
         &storage::body(node),
         Style {
             is_indented,
-            converts_line_breaks: true,
+            is_legacy: false,
         },
     )
 }

@@ -94,7 +94,7 @@ pub fn save(a: &mut Args, node: &Rc<Node>, is_indented: bool) -> Result {
             part("standalone").unwrap_or_default(),
         );
         text.extend([
-            write::to_text([&head], write::Style::default()).as_str(),
+            write::to_text([&head], write::Style::PLAIN).as_str(),
             if is_indented { NEW_LINE } else { "" },
         ]);
     }
@@ -102,7 +102,7 @@ pub fn save(a: &mut Args, node: &Rc<Node>, is_indented: bool) -> Result {
         &body(node),
         write::Style {
             is_indented,
-            converts_line_breaks: is_linq,
+            is_legacy: !is_linq,
         },
     );
     writer.write(a.call, &Value::from(writer.with_references(text)))?;

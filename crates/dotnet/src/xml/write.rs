@@ -7,8 +7,14 @@ use super::tree::{Kind, Name, Node, XML};
 #[derive(Clone, Copy, Default)]
 pub struct Style {
     pub is_indented: bool,
-    /// Whether each line break in text is written as the system's.
-    pub converts_line_breaks: bool,
+    /// `XmlDocument` and `XmlTextWriter` leave line breaks in text as they are, and give every
+    /// end tag of an element without text its own line.
+    pub is_legacy: bool,
+}
+
+impl Style {
+    /// That of `OuterXml`.
+    pub const PLAIN: Self = Self { is_indented: false, is_legacy: true };
 }
 
 #[derive(Default)]
@@ -42,8 +48,7 @@ impl Writer {
         for character in text.chars() {
             match character {
                 '\n' if !in_attribute
-                    && self.style.converts_line_breaks
-                    && !self.out.ends_with('\r') =>
+                    && !self.style.is_legacy && !self.out.ends_with('\r') =>
                 {
                     self.out.push_str(crate::NEW_LINE)
                 }
@@ -179,7 +184,7 @@ impl Writer {
             self.out.push_str(" />");
         } else {
             self.out.push('>');
-            let mut depth = depth.filter(|_| !children.is_empty());
+            let mut depth = depth.filter(|_| !children.is_empty() || self.style.is_legacy);
             for child in children.iter() {
                 depth = depth.filter(|_| !child.is_text());
                 self.node(child, depth.map(|depth| depth + 1));

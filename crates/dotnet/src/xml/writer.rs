@@ -163,7 +163,7 @@ impl XmlWriter {
     fn emit(&self, call: &mut Call, node: &Rc<Node>) -> Result<()> {
         let style = Style {
             is_indented: self.is_indented.get(),
-            converts_line_breaks: !self.is_legacy,
+            is_legacy: self.is_legacy,
         };
         let gap = if self.has_written.replace(true) && style.is_indented && !node.is_text() {
             NEW_LINE

@@ -176,16 +176,16 @@ pub fn sum(a: &mut Args) -> Result {
     ok(total(a, Number::zero(Kind::Int32))?.0)
 }
 
-/// Null for no numbers. Lowered code throws in its place, where the type has no null.
 pub fn average(a: &mut Args) -> Result {
     match total(a, long(0))? {
-        (_, 0) => ok(()),
+        (_, 0) if sequence::count(a.call, a.this)? == 0 => Err(no_element(false)),
+(_, 0) => ok(()),
         (sum, count) if sum.kind().is_integer() => ok(sum.to_f64() / count as f64),
         (sum, count) => ok(sum.apply(Operator::Divide, long(count), Overflow::Throws)?),
     }
 }
 
-/// `Min` or `Max`; null for no items, as for [`average`].
+/// `Min` or `Max`; null for no items. Lowered code throws in its place, where the type has no null.
 pub fn extreme(a: &mut Args) -> Result {
     let wanted = if a.name == "Min" {
         Ordering::Less
