@@ -220,6 +220,9 @@ impl Lowerer<'_> {
                 self.class_object(*class, span)
             }
             Type::Own(class, _) => Node::Text(self.classes[*class].name.clone()),
+            Type::Array(element, 1) if let Type::Library(name, _) = &**element => {
+                Node::text(&format!("{name}[]"))
+            }
             Type::Array(..) => Node::text("Array"),
             Type::Nullable(inner) => match self.reify(inner, span) {
                 Node::Text(name) => Node::text(&format!("{name}?")),

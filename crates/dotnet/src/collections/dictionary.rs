@@ -261,7 +261,7 @@ impl Dictionary {
     fn own_part(&self) -> Part {
         match self.name {
             "ILookup" => Part::Values,
-            
+
             _ if self.is_set() => Part::Keys,
             _ => Part::Pairs,
         }

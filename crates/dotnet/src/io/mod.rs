@@ -25,7 +25,8 @@ pub const TYPES: &[&[Type]] = &[
     entries::TYPES,
     streams::TYPES,
     readers::TYPES,
-    writers::TYPES, delimited::TYPES,
+    writers::TYPES,
+    delimited::TYPES,
 ];
 
 /// The file that a string, a `FileInfo` or a `FileStream` stands for.

@@ -172,13 +172,17 @@ impl Reader {
     /// What ended the line that was just read.
     pub fn last_line_break(&self) -> &'static str {
         let text = self.text.borrow();
-        ["\r\n", "\n", "\r"].into_iter().find(|end| text[..self.position.get()].ends_with(end)).unwrap_or_default()
+        ["\r\n", "\n", "\r"]
+            .into_iter()
+            .find(|end| text[..self.position.get()].ends_with(end))
+            .unwrap_or_default()
     }
 
     /// Reads without moving on.
     pub fn looking_ahead<T>(&self, read: impl FnOnce() -> T) -> T {
         let (start, result) = (self.position.get(), read());
-        self.position.set(self.text.borrow().floor_char_boundary(start));
+        self.position
+            .set(self.text.borrow().floor_char_boundary(start));
         result
     }
 

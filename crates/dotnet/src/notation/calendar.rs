@@ -63,7 +63,8 @@ pub fn ticks_of_parts(parts: [i64; 6]) -> Option<i64> {
 pub fn week_of_year(ticks: i64, first_weekday: i64, days_needed: i64) -> i64 {
     let date = civil(ticks).date();
     let day = i64::from(date.day_of_year()) - 1;
-    let lacking = (i64::from(date.weekday().to_sunday_zero_offset()) - day - first_weekday).rem_euclid(7);
+    let lacking =
+        (i64::from(date.weekday().to_sunday_zero_offset()) - day - first_weekday).rem_euclid(7);
     match (day + lacking) / 7 + i64::from(7 - lacking >= days_needed) {
         0 if date.year() > 1 => week_of_year(ticks - (day + 1) * DAY, first_weekday, days_needed),
         week => week,

@@ -180,7 +180,9 @@ fn constant_number(a: &Args, position: usize) -> Result<i64> {
 
 fn properties(a: &Args) -> Result<Rc<[Text]>> {
     let this = a.this::<TypeOf>()?;
-    this.properties.clone().ok_or_else(|| unsupported(format!("reflection on `{}`", this.name)))
+    this.properties
+        .clone()
+        .ok_or_else(|| unsupported(format!("reflection on `{}`", this.name)))
 }
 
 fn property(name: &Text) -> Value {

@@ -101,7 +101,7 @@ pub const TYPES: &[Type] = &[Type::new(
             },
         ),
         row("int EnsureCapacity(int capacity);", |a| ok(a.int(0)?)),
-    row("StringBuilder Clear();", |a| {
+        row("StringBuilder Clear();", |a| {
             a.this::<StringBuilder>()?.0.take();
             a.chain()
         }),

@@ -233,5 +233,9 @@ pub fn magnitude(value: &Value) -> Option<i128> {
     };
     let constant = || super::enumeration::Constant::of(value).map(|constant| constant.value.into());
     let version = || object.downcast_ref().map(crate::system::Version::magnitude);
-    moment().or_else(duration).or_else(guid).or_else(version).or_else(constant)
+    moment()
+        .or_else(duration)
+        .or_else(guid)
+        .or_else(version)
+        .or_else(constant)
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use bscript_runtime::Markup;
 
 use super::enumeration::{Constant, Enumeration};
+use super::list::element_type;
 use super::record::Shape;
 use crate::biml::classes;
 use crate::prelude::*;
@@ -84,7 +85,9 @@ impl TypeOf {
         let plain = Self {
             name: name.clone(),
             is_nullable: false,
-            element: None, properties: None, script_enumeration: None,
+            element: None,
+            properties: None,
+            script_enumeration: None,
         };
         match (name.strip_suffix('?'), name.strip_suffix("[]")) {
             (Some(name), _) => Self {
@@ -127,7 +130,12 @@ impl TypeOf {
             Some(constant) => Self::of_enumeration(constant.of.clone()),
             None => Self {
                 element: value.downcast::<List>().and_then(|list| list.element()),
-properties: value.downcast::<Record>().and_then(|record| match &record.shape { Shape::Anonymous(names) => Some(names.clone()), _ => None }),
+                properties: value
+                    .downcast::<Record>()
+                    .and_then(|record| match &record.shape {
+                        Shape::Anonymous(names) => Some(names.clone()),
+                        _ => None,
+                    }),
                 ..Self::named(type_name(value))
             },
         }
@@ -163,6 +171,18 @@ properties: value.downcast::<Record>().and_then(|record| match &record.shape { S
                     base == name || registry::find(base).is_some_and(|base| base.is_a(name))
                 };
                 name == "Object" || class.name == name || class.ancestors.iter().any(inherits)
+            }
+            None if let Some((wanted, list)) =
+                self.element.as_ref().zip(value.downcast::<List>()) =>
+            {
+                let fits = |own: Text| {
+                    own == *wanted
+                        || !Self::named(own).is_value_type() && !Self::named(wanted).is_value_type()
+                };
+                list.type_name() == "Array"
+                    && element_type(value)
+                        .or_else(|| list.element().filter(|_| wanted != "Object"))
+                        .is_none_or(fits)
             }
             None => {
                 let table = table_of(value);

@@ -14,7 +14,10 @@ pub struct Style {
 
 impl Style {
     /// That of `OuterXml`.
-    pub const PLAIN: Self = Self { is_indented: false, is_legacy: true };
+    pub const PLAIN: Self = Self {
+        is_indented: false,
+        is_legacy: true,
+    };
 }
 
 #[derive(Default)]
@@ -47,9 +50,7 @@ impl Writer {
     fn escaped(&mut self, text: &str, in_attribute: bool) {
         for character in text.chars() {
             match character {
-                '\n' if !in_attribute
-                    && !self.style.is_legacy && !self.out.ends_with('\r') =>
-                {
+                '\n' if !in_attribute && !self.style.is_legacy && !self.out.ends_with('\r') => {
                     self.out.push_str(crate::NEW_LINE)
                 }
                 '&' => self.out.push_str("&amp;"),

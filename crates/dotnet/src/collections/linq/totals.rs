@@ -179,7 +179,7 @@ pub fn sum(a: &mut Args) -> Result {
 pub fn average(a: &mut Args) -> Result {
     match total(a, long(0))? {
         (_, 0) if sequence::count(a.call, a.this)? == 0 => Err(no_element(false)),
-(_, 0) => ok(()),
+        (_, 0) => ok(()),
         (sum, count) if sum.kind().is_integer() => ok(sum.to_f64() / count as f64),
         (sum, count) => ok(sum.apply(Operator::Divide, long(count), Overflow::Throws)?),
     }
