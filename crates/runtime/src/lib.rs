@@ -25,7 +25,7 @@ pub use error::{Caught, Error, Result};
 pub use function::{Function, HostFunction, Library};
 pub use library::sort_with;
 pub use markup::{Markup, Rendered};
-pub use object::{Cursor, Name, Object, fresh_key};
+pub use object::{Cursor, Handles, Name, Object, fresh_key};
 pub use rendering::Arguments;
 pub use session::{Session, Settings};
 pub use template::{FrontEnd, Parsed, Part, Rejection, Script, Template, Templates};

@@ -24,6 +24,16 @@ pub trait Object: Any {
         false
     }
 
+    /// A short cut for `object.name.len()`, where that member is a list.
+    fn count_of(&self, _name: &Name) -> Option<usize> {
+        None
+    }
+
+    /// Whether it stands for a Rhai array or map, and turns into one when a script changes it.
+    fn is_frozen(&self) -> bool {
+        false
+    }
+
     /// Does `object.name = value`, and says whether that member can be set.
     fn set(&self, _call: &mut Call, _name: &Name, _value: Value) -> Result<bool> {
         Ok(false)
@@ -99,11 +109,43 @@ impl dyn Object {
 pub trait Cursor {
     /// The next item.
     fn next(&mut self, call: &mut Call) -> Result<Option<Value>>;
+
+    /// Puts the next item in place of the last, whose memory it may reuse. `false` at the end.
+    #[inline]
+    fn next_into(&mut self, call: &mut Call, slot: &mut Value) -> Result<bool> {
+        Ok(self.next(call)?.map(|item| *slot = item).is_some())
+    }
+
+    /// At least how many items are left.
+    fn fewest_left(&self) -> usize {
+        0
+    }
 }
 
 impl<I: Iterator<Item = Value>> Cursor for I {
     fn next(&mut self, _: &mut Call) -> Result<Option<Value>> {
         Ok(Iterator::next(self))
+    }
+}
+
+/// A walk that gives a handle to each of these objects.
+pub struct Handles<I>(pub I);
+
+impl<I: Iterator<Item: Object>> Cursor for Handles<I> {
+    fn next(&mut self, _: &mut Call) -> Result<Option<Value>> {
+        Ok(self.0.next().map(crate::handle))
+    }
+
+    fn next_into(&mut self, _: &mut Call, slot: &mut Value) -> Result<bool> {
+        Ok(self
+            .0
+            .next()
+            .map(|object| crate::value::rehandle(slot, object))
+            .is_some())
+    }
+
+    fn fewest_left(&self) -> usize {
+        self.0.size_hint().0
     }
 }
 

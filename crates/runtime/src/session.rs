@@ -58,8 +58,8 @@ pub struct Session {
     guids: Cell<u64>,
     pub(crate) call_depth: Cell<usize>,
     pub(crate) callees: RefCell<Callees>,
-    /// Empty scopes, kept for their memory.
-    pub(crate) spare_scopes: RefCell<Vec<rhai::Scope<'static>>>,
+    /// An empty string, kept for its memory.
+    pub(crate) spare_text: Cell<String>,
 }
 
 impl Session {
@@ -75,7 +75,7 @@ impl Session {
             guids: Cell::new(0),
             call_depth: Cell::new(0),
             callees: RefCell::default(),
-            spare_scopes: RefCell::default(),
+            spare_text: Cell::default(),
         })
     }
 

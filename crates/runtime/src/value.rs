@@ -23,8 +23,23 @@ pub type Map = rhai::Map;
 pub(crate) struct Handle(pub Rc<dyn Object>);
 
 /// A value that refers to `object`. Copies of the value share it.
+#[inline]
 pub fn handle(object: impl Object) -> Value {
     Value::from(Handle(Rc::new(object)))
+}
+
+/// Does `*slot = handle(object)`. A handle takes three allocations, so one that nothing else
+/// refers to is reused.
+#[inline]
+pub(crate) fn rehandle<T: Object>(slot: &mut Value, object: T) {
+    if let Some(mut old) = slot.write_lock::<Handle>()
+        && let Some(old) =
+            Rc::get_mut(&mut old.0).and_then(|old| (old as &mut dyn Any).downcast_mut())
+    {
+        *old = object;
+        return;
+    }
+    *slot = handle(object);
 }
 
 /// Questions about a [`Value`]. The `expect_` ones fail with a message that names both types.

@@ -1,123 +1,86 @@
 //! Builds data straight from serde, in the shapes that JSON would have.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
-use bscript_source::limits;
+use bscript_runtime::data::{Tree, TreeBuilder};
 use serde::de::value::Error;
 use serde::ser::{self, Error as _, Serialize};
 
-use super::{Datum, Record, Shape};
+type Result<T = ()> = std::result::Result<T, Error>;
 
-type Result<T = Datum> = std::result::Result<T, Error>;
+pub(super) fn convert(value: &impl Serialize) -> Result<Arc<Tree>> {
+    let mut converter = Converter {
+        tree: TreeBuilder::loose(),
+        is_key: false,
+    };
+    value.serialize(&mut converter)?;
+    Ok(converter.tree.finish())
+}
 
-#[derive(Default)]
-pub(super) struct Converter {
-    /// The shape of the last record at each depth. The next one there usually has the same.
-    shapes: Vec<Option<Arc<Shape>>>,
-    /// The items and field names of the lists and records that are open.
-    values: Vec<Datum>,
-    names: Vec<Cow<'static, str>>,
-    depth: usize,
+struct Converter {
+    tree: TreeBuilder,
+    /// What comes next is a map's key.
+    is_key: bool,
 }
 
 /// A list or record being filled.
-pub(super) struct Open<'a> {
+struct Open<'a> {
     converter: &'a mut Converter,
-    first_value: usize,
-    first_name: usize,
-    variant: Option<&'static str>,
+    /// It is an enum's variant, which becomes the one field of a record.
+    is_variant: bool,
 }
 
 impl Converter {
-    fn open(&mut self, variant: Option<&'static str>) -> Result<Open<'_>> {
-        self.depth += 1;
-        if self.depth > limits::VALUE_NESTING {
-            return Err(Error::custom(limits::exceeded(
-                "lists and maps within one another",
-                limits::VALUE_NESTING,
-            )));
+    /// The tree, for adding what cannot be a key.
+    fn value(&mut self) -> Result<&mut TreeBuilder> {
+        match self.is_key {
+            true => Err(Error::custom("a map's keys must be text or integers")),
+            false => Ok(&mut self.tree),
         }
+    }
+
+    fn open(&mut self, variant: Option<&str>) -> Result<Open<'_>> {
+        if let Some(variant) = variant {
+            self.open(None)?.converter.tree.key(variant);
+        }
+        self.value()?.open().map_err(Error::custom)?;
         Ok(Open {
-            first_value: self.values.len(),
-            first_name: self.names.len(),
-            variant,
             converter: self,
+            is_variant: variant.is_some(),
         })
     }
 }
 
 impl Open<'_> {
-    fn push(
-        &mut self,
-        name: Option<Cow<'static, str>>,
-        value: &(impl Serialize + ?Sized),
-    ) -> Result<()> {
-        let value = value.serialize(&mut *self.converter)?;
-        self.converter.names.extend(name);
-        self.converter.values.push(value);
-        Ok(())
-    }
-
-    fn list(self) -> Result {
-        let items = self.converter.values.drain(self.first_value..).collect();
-        self.close(Datum::List(items))
-    }
-
-    fn record(self) -> Result {
-        let Converter {
-            shapes,
-            values,
-            names,
-            depth,
-        } = &mut *self.converter;
-        shapes.resize(shapes.len().max(*depth + 1), None);
-        let given = &names[self.first_name..];
-        let fits = |shape: &Arc<Shape>| {
-            shape
-                .names
-                .iter()
-                .map(|name| &**name)
-                .eq(given.iter().map(|name| &**name))
-        };
-        let shape = shapes[*depth].take().filter(fits).unwrap_or_else(|| {
-            Arc::new(Shape {
-                key: bscript_runtime::fresh_key(),
-                names: given.iter().map(|name| (**name).into()).collect(),
-            })
-        });
-        if shape.names.len() != given.len() {
-            return Err(Error::custom("a map has the same key twice"));
+    fn close(
+        self,
+        close: fn(&mut TreeBuilder) -> std::result::Result<(), bscript_source::Fault>,
+    ) -> Result {
+        let tree = &mut self.converter.tree;
+        close(tree).map_err(Error::custom)?;
+        if self.is_variant {
+            tree.close_record().map_err(Error::custom)?;
         }
-        shapes[*depth] = Some(shape.clone());
-        names.truncate(self.first_name);
-        let values = values.drain(self.first_value..).collect();
-        self.close(Datum::Record(Arc::new(Record { shape, values })))
-    }
-
-    /// An enum's variant becomes a record with one field, named after it.
-    fn close(self, datum: Datum) -> Result {
-        self.converter.depth -= 1;
-        let Some(variant) = self.variant else {
-            return Ok(datum);
-        };
-        let wrapper = self.converter.open(None)?;
-        wrapper.converter.names.push(variant.into());
-        wrapper.converter.values.push(datum);
-        wrapper.record()
+        Ok(())
     }
 }
 
 macro_rules! integers {
     ($($method:ident $type:ty)*) => {$(
         fn $method(self, number: $type) -> Result {
-            i64::try_from(number).map(Datum::Int).map_err(|_| Error::custom(format!("{number} does not fit 64 bits")))
+            match (i64::try_from(number), u64::try_from(number)) {
+                _ if self.is_key => self.tree.key(&number.to_string()),
+                (Ok(number), _) => self.tree.int(number),
+                (_, Ok(number)) => self.tree.unsigned(number),
+                _ => return Err(Error::custom(format!("{number} does not fit 64 bits"))),
+            }
+            Ok(())
         }
     )*};
 }
 
 impl<'a> ser::Serializer for &'a mut Converter {
-    type Ok = Datum;
+    type Ok = ();
     type Error = Error;
     type SerializeSeq = Open<'a>;
     type SerializeTuple = Open<'a>;
@@ -133,20 +96,16 @@ impl<'a> ser::Serializer for &'a mut Converter {
     }
 
     fn serialize_bool(self, value: bool) -> Result {
-        Ok(Datum::Bool(value))
+        self.value().map(|tree| tree.bool(value))
     }
 
     fn serialize_f32(self, number: f32) -> Result {
         // Through its digits, so that 0.1 stays 0.1.
-        number
-            .to_string()
-            .parse()
-            .map(Datum::Float)
-            .map_err(Error::custom)
+        self.serialize_f64(number.to_string().parse().map_err(Error::custom)?)
     }
 
     fn serialize_f64(self, number: f64) -> Result {
-        Ok(Datum::Float(number))
+        self.value().map(|tree| tree.float(number))
     }
 
     fn serialize_char(self, character: char) -> Result {
@@ -154,7 +113,11 @@ impl<'a> ser::Serializer for &'a mut Converter {
     }
 
     fn serialize_str(self, text: &str) -> Result {
-        Ok(Datum::Text(text.into()))
+        if self.is_key {
+            self.tree.key(text);
+            return Ok(());
+        }
+        self.tree.text(text).map_err(Error::custom)
     }
 
     fn serialize_bytes(self, bytes: &[u8]) -> Result {
@@ -162,7 +125,7 @@ impl<'a> ser::Serializer for &'a mut Converter {
     }
 
     fn serialize_none(self) -> Result {
-        Ok(Datum::Null)
+        self.value().map(TreeBuilder::null)
     }
 
     fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Result {
@@ -170,11 +133,11 @@ impl<'a> ser::Serializer for &'a mut Converter {
     }
 
     fn serialize_unit(self) -> Result {
-        Ok(Datum::Null)
+        self.value().map(TreeBuilder::null)
     }
 
     fn serialize_unit_struct(self, _: &'static str) -> Result {
-        Ok(Datum::Null)
+        self.value().map(TreeBuilder::null)
     }
 
     fn serialize_unit_variant(self, _: &'static str, _: u32, variant: &'static str) -> Result {
@@ -240,48 +203,46 @@ impl<'a> ser::Serializer for &'a mut Converter {
 macro_rules! fill {
     ($($trait:ident $method:ident($($name:ident)?) $end:ident)*) => {$(
         impl ser::$trait for Open<'_> {
-            type Ok = Datum;
+            type Ok = ();
             type Error = Error;
 
             fn $method<T: Serialize + ?Sized>(&mut self, $($name: &'static str,)? value: &T) -> Result<()> {
-                self.push(None $(.or(Some($name.into())))?, value)
+                $(self.converter.tree.key($name);)?
+                value.serialize(&mut *self.converter)
             }
 
             fn end(self) -> Result {
-                self.$end()
+                self.close(TreeBuilder::$end)
             }
         }
     )*};
 }
 
 fill! {
-    SerializeSeq serialize_element() list
-    SerializeTuple serialize_element() list
-    SerializeTupleStruct serialize_field() list
-    SerializeTupleVariant serialize_field() list
-    SerializeStruct serialize_field(name) record
-    SerializeStructVariant serialize_field(name) record
+    SerializeSeq serialize_element() close_list
+    SerializeTuple serialize_element() close_list
+    SerializeTupleStruct serialize_field() close_list
+    SerializeTupleVariant serialize_field() close_list
+    SerializeStruct serialize_field(name) close_record
+    SerializeStructVariant serialize_field(name) close_record
 }
 
 impl ser::SerializeMap for Open<'_> {
-    type Ok = Datum;
+    type Ok = ();
     type Error = Error;
 
     fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result<()> {
-        let name = match key.serialize(&mut *self.converter)? {
-            Datum::Text(text) => text.into_string(),
-            Datum::Int(number) => number.to_string(),
-            _ => return Err(Error::custom("a map's keys must be text or integers")),
-        };
-        self.converter.names.push(name.into());
+        self.converter.is_key = true;
+        key.serialize(&mut *self.converter)?;
+        self.converter.is_key = false;
         Ok(())
     }
 
     fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<()> {
-        self.push(None, value)
+        value.serialize(&mut *self.converter)
     }
 
     fn end(self) -> Result {
-        self.record()
+        self.close(TreeBuilder::close_record)
     }
 }

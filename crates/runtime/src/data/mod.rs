@@ -1,15 +1,18 @@
 //! Metadata for scripts: files, the environment and queries.
 
+mod branch;
 mod cells;
 mod databases;
 mod files;
 mod json;
 mod options;
 mod rows;
+mod tree;
 
 pub use cells::{cell_value, value_cell};
 pub use databases::schema_filter;
 pub use rows::{RowObject, RowsObject};
+pub use tree::{Tree, TreeBuilder};
 
 use crate::Function;
 

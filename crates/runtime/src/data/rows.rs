@@ -6,7 +6,10 @@ use std::sync::Arc;
 use bscript_metadata::{Columns, Rows, Value as Cell};
 
 use super::cell_value;
-use crate::{Array, Call, Function, Map, Name, Object, Result, Value, ValueExt, fresh_key, handle};
+use crate::{
+    Array, Call, Cursor, Function, Handles, Map, Name, Object, Result, Value, ValueExt, fresh_key,
+    handle,
+};
 
 struct Shared {
     rows: Arc<Rows>,
@@ -58,6 +61,15 @@ impl Object for RowsObject {
 
     fn count(&self) -> Option<usize> {
         Some(self.0.rows.len())
+    }
+
+    fn cursor(self: Rc<Self>, _: &mut Call) -> Result<Option<Box<dyn Cursor>>> {
+        let positions = 0..self.0.rows.len();
+        let row = move |position| RowObject {
+            shared: self.0.clone(),
+            position,
+        };
+        Ok(Some(Box::new(Handles(positions.map(row)))))
     }
 
     fn item(&self, position: usize) -> Option<Value> {

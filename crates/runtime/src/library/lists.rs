@@ -222,7 +222,11 @@ fn keyed(call: &mut Call, given: &[Value]) -> Result<Vec<(Value, Value)>> {
 }
 
 fn filter(call: &mut Call, given: &[Value]) -> Result {
-    if let Ok(map) = given[0].as_map_ref() {
+    let plain = given[0]
+        .object()
+        .filter(|object| object.is_frozen())
+        .and_then(|object| object.plain());
+    if let Ok(map) = plain.as_ref().unwrap_or(&given[0]).as_map_ref() {
         let mut kept = Map::new();
         for (key, value) in map.iter() {
             if call
@@ -234,22 +238,27 @@ fn filter(call: &mut Call, given: &[Value]) -> Result {
         }
         return Ok(kept.into());
     }
-    let passing = keyed(call, given)?
-        .into_iter()
-        .filter_map(|(verdict, item)| {
-            verdict
-                .expect_bool()
-                .map(|passes| passes.then_some(item))
-                .transpose()
-        });
-    passing.collect::<Result<Array>>().map(Value::from)
+    let (selector, mut cursor) = (Selector::new(call, given.get(1))?, call.iterate(&given[0])?);
+    let (mut passing, mut item, mut position) = (
+        Array::with_capacity(cursor.fewest_left().min(64)),
+        Value::UNIT,
+        0,
+    );
+    while cursor.next_into(call, &mut item)? {
+        if selector.apply(call, &item, position)?.expect_bool()? {
+            crate::plan::check_count(passing.len() + 1)?;
+            passing.push(item.take());
+        }
+        position += 1;
+    }
+    Ok(passing.into())
 }
 
 /// The first item whose test gives `wanted`.
 fn search(call: &mut Call, given: &[Value], wanted: bool) -> Result<Option<Value>> {
     let (selector, mut cursor) = (Selector::new(call, given.get(1))?, call.iterate(&given[0])?);
-    let mut position = 0;
-    while let Some(item) = cursor.next(call)? {
+    let (mut item, mut position) = (Value::UNIT, 0);
+    while cursor.next_into(call, &mut item)? {
         if selector.apply(call, &item, position)?.expect_bool()? == wanted {
             return Ok(Some(item));
         }

@@ -34,7 +34,9 @@ impl Derived {
         match self.source {
             Source::Text(read) => node.read(read).into(),
             Source::Flag(read) => node.read(read).into(),
-            Source::ColumnFlag(read) => node.read(|column| read(column, node.table(column).unwrap_or(column))).into(),
+            Source::ColumnFlag(read) => node
+                .read(|column| read(column, node.table(column).unwrap_or(column)))
+                .into(),
             Source::Node(read) => node.read(|own| node.store.value_or_unit(read(own))),
             Source::Other(read) => read(call, node),
             Source::Inert => false.into(),
@@ -100,8 +102,18 @@ const fn flag(
     )
 }
 
-const fn column_flag(name: &'static str, help: &'static str, read: for<'a> fn(Node<'a>, Node<'a>) -> bool) -> Derived {
-    Derived::new(COLUMN, name, PropertyType::Named("bool"), help, Source::ColumnFlag(read))
+const fn column_flag(
+    name: &'static str,
+    help: &'static str,
+    read: for<'a> fn(Node<'a>, Node<'a>) -> bool,
+) -> Derived {
+    Derived::new(
+        COLUMN,
+        name,
+        PropertyType::Named("bool"),
+        help,
+        Source::ColumnFlag(read),
+    )
 }
 
 const fn node(
@@ -302,11 +314,40 @@ pub(super) static DERIVED: &[Derived] = &[
         |node| node.foreign_column(),
     )
     .setting(Word::ForeignColumnName),
-column_flag("IsIdentity", "Whether the database numbers it.", |column, table| column.identity_in(table).is_some()),
-column_flag("IsComputed", "Whether the database computes it.", |column, _| column.is_computed()),
-column_flag("IsAssignable", "Whether an `INSERT` or `UPDATE` may give it a value.", |column, table| column.is_assignable_in(table)),
-column_flag("IsUsedInPrimaryKey", "Whether it is part of the primary key.", |column, table| table.primary_key().is_some_and(|key| key.has_key_column(column))),
-column_flag("IsUsedInKey", "Whether it is part of any key.", |column, table| table.items_with_cloned(Word::Keys).iter().any(|key| key.has_key_column(column))),
+    column_flag(
+        "IsIdentity",
+        "Whether the database numbers it.",
+        |column, table| column.identity_in(table).is_some(),
+    ),
+    column_flag(
+        "IsComputed",
+        "Whether the database computes it.",
+        |column, _| column.is_computed(),
+    ),
+    column_flag(
+        "IsAssignable",
+        "Whether an `INSERT` or `UPDATE` may give it a value.",
+        |column, table| column.is_assignable_in(table),
+    ),
+    column_flag(
+        "IsUsedInPrimaryKey",
+        "Whether it is part of the primary key.",
+        |column, table| {
+            table
+                .primary_key()
+                .is_some_and(|key| key.has_key_column(column))
+        },
+    ),
+    column_flag(
+        "IsUsedInKey",
+        "Whether it is part of any key.",
+        |column, table| {
+            table
+                .items_with_cloned(Word::Keys)
+                .iter()
+                .any(|key| key.has_key_column(column))
+        },
+    ),
     text(
         Kind::FlatFileColumn,
         "QualifiedName",

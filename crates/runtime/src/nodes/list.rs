@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::list_methods::LIST_METHODS;
 use super::node::NodeRef;
 use super::world::{Store, World};
-use crate::{Call, Cursor, Function, Object, Result, Value, ValueExt, handle};
+use crate::{Call, Cursor, Function, Handles, Object, Result, Value, ValueExt, handle};
 
 pub(super) struct NodeList {
     pub store: Store,
@@ -257,9 +257,9 @@ impl Object for NodeList {
     /// A loop walks the items that were there when it began, whatever it adds or removes.
     fn cursor(self: Rc<Self>, _: &mut Call) -> Result<Option<Box<dyn Cursor>>> {
         let ids = self.with_ids(<[_]>::to_vec);
-        Ok(Some(Box::new(
-            ids.into_iter().map(move |id| handle(self.node(id))),
-        )))
+        Ok(Some(Box::new(Handles(
+            ids.into_iter().map(move |id| self.node(id)),
+        ))))
     }
 
     fn contains(&self, _: &mut Call, key: &Value) -> Result<Option<bool>> {

@@ -16,28 +16,47 @@ pub enum Trust {
     Entities,
 }
 
-/// The bytes that can need care somewhere. 0xEF starts the non-characters U+FFFE and U+FFFF.
-const NEEDS_CARE: [bool; 256] = {
-    let mut table = [false; 256];
+/// For each byte, the places where it can need care. 0xEF starts the non-characters U+FFFE and U+FFFF.
+const CARE: [u8; 256] = {
+    let mut table = [0; 256];
     let mut byte = 0;
     while byte < 256 {
-        table[byte] = matches!(
-            byte as u8,
-            0..0x20 | b'<' | b'>' | b'&' | b'"' | b'\'' | b']' | 0xEF
-        );
+        table[byte] = match byte as u8 {
+            0..0x20 | 0xEF => IN_ATTRIBUTE | IN_TEXT | ILLEGAL,
+            b'<' | b'&' => IN_ATTRIBUTE | IN_TEXT,
+            b'"' | b'\'' => IN_ATTRIBUTE,
+            b'>' | b']' => IN_TEXT,
+            _ => 0,
+        };
         byte += 1;
     }
     table
 };
+const IN_ATTRIBUTE: u8 = 1;
+const IN_TEXT: u8 = 2;
+const ILLEGAL: u8 = 4;
 
-/// Whether the text can go into an attribute, content or CDATA as it is.
 #[inline]
-pub fn is_inert(text: &str) -> bool {
-    !text.bytes().any(|byte| NEEDS_CARE[byte as usize])
+fn care(text: &str) -> u8 {
+    text.bytes()
+        .fold(0, |care, byte| care | CARE[byte as usize])
+}
+
+/// Whether the text can be written as it is, and leaves the mode as it was.
+#[inline]
+pub fn is_inert(text: &str, mode: Mode) -> bool {
+    match mode {
+        Mode::Attribute(_) => care(text) & IN_ATTRIBUTE == 0,
+        Mode::Content | Mode::CData(0) => care(text) & IN_TEXT == 0,
+        _ => mode == Mode::Plain,
+    }
 }
 
 /// Refuses the characters that XML 1.0 cannot hold, even as references.
 pub fn check_characters(text: &str) -> Result<(), Fault> {
+    if care(text) & ILLEGAL == 0 {
+        return Ok(());
+    }
     let is_illegal = |c: &char| matches!(c, '\0'..='\x08' | '\x0B' | '\x0C' | '\x0E'..='\x1F' | '\u{FFFE}' | '\u{FFFF}');
     match text.chars().find(is_illegal) {
         Some(found) => {
@@ -73,7 +92,16 @@ pub fn check_name(text: &str) -> Result<(), Fault> {
 pub fn append(output: &mut String, text: &str, mode: Mode, trust: Trust) {
     let is_exact = trust == Trust::Nothing;
     let mut rest = text;
-    while let Some(character) = rest.chars().next() {
+    loop {
+        let is_special =
+            |byte: u8| byte.is_ascii() && (CARE[byte as usize] != 0 || matches!(byte, b'-' | b'?'));
+        let (plain, special) =
+            rest.split_at(rest.bytes().position(is_special).unwrap_or(rest.len()));
+        output.push_str(plain);
+        rest = special;
+        let Some(character) = rest.chars().next() else {
+            return;
+        };
         let kept = match (character, mode) {
             ('&', Mode::Content | Mode::Attribute(_)) if !is_exact => entity_length(rest),
             ('<', Mode::Content) if !is_exact && rest.starts_with(CDATA_START) => {

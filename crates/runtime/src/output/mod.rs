@@ -126,15 +126,14 @@ impl Output {
     /// Prints a value's text, by the rule of `language`.
     #[inline]
     pub fn value(&mut self, text: &str, language: Language) -> Result<(), Box<Fault>> {
-        match self.context.mode {
-            Mode::Attribute(_) | Mode::Content | Mode::CData(0) if escape::is_inert(text) => {}
-            Mode::Plain => {}
-            _ => return self.value_with_care(text, language).map_err(Box::new),
+        if !escape::is_inert(text, self.context.mode) {
+            return self.value_with_care(text, language).map_err(Box::new);
         }
         self.text.push_str(text);
         Ok(())
     }
 
+    #[inline(never)]
     fn value_with_care(&mut self, text: &str, language: Language) -> Result<(), Fault> {
         escape::check_characters(text)?;
         match language {

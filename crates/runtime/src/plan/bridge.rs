@@ -1,6 +1,6 @@
 //! Rhai itself: its engine, its parser, and the way into its evaluator and back.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::fmt;
 use std::rc::Rc;
 
@@ -12,6 +12,7 @@ use rhai::{
 };
 
 use super::frame::Frame;
+use super::variables::{Slots, Variables};
 use super::{Plan, Unit};
 use crate::error::Stop;
 use crate::rendering::Rendering;
@@ -181,12 +182,27 @@ fn in_house_style(message: &str) -> String {
 
 /// Who is running, for the plans inside code that Rhai evaluates.
 #[derive(Clone)]
-struct Runner(Rc<Rendering>, Rc<Unit>);
+struct Runner {
+    rendering: Rc<Rendering>,
+    unit: Rc<Unit>,
+    /// The variables of the frame that is waiting for Rhai.
+    slots: Rc<Cell<Slots>>,
+}
+
+impl Runner {
+    fn of(call: &Call) -> Runner {
+        Runner {
+            rendering: call.rendering.clone(),
+            unit: call.unit.clone(),
+            slots: Rc::default(),
+        }
+    }
+}
 
 /// The state in which Rhai evaluates code that may hold plans.
 pub fn state_for(call: &Call) -> GlobalRuntimeState {
     let mut state = call.unit.interpreter.engine.new_global_runtime_state();
-    state.tag = Value::from(Runner(call.rendering.clone(), call.unit.clone()));
+    state.tag = Value::from(Runner::of(call));
     state
 }
 
@@ -202,49 +218,67 @@ pub fn embed(plan: Plan, position: Position) -> Expr {
     Expr::Custom(node.into(), position)
 }
 
-/// Rhai has reached an embedded plan.
+/// Rhai has reached an embedded plan. What Rhai's scope holds, a loop's variables or a closure's
+/// arguments, are that plan's newest variables.
 fn enter(
     context: &mut EvalContext,
     plan: &Value,
 ) -> std::result::Result<Value, Box<EvalAltResult>> {
-    let (Runner(rendering, unit), plan) =
-        (context.tag().clone_cast(), plan.clone_cast::<Rc<Plan>>());
+    let (runner, plan) = (
+        context.tag().clone_cast::<Runner>(),
+        plan.clone_cast::<Rc<Plan>>(),
+    );
+    let (scope, mut slots) = (context.scope_mut(), runner.slots.take());
+    let outer = slots.len();
+    slots.extend(scope.iter_raw().map(|(.., value)| value.clone()));
     let mut frame = Frame {
-        rendering: &rendering,
-        unit: &unit,
-        scope: context.scope_mut(),
+        rendering: &runner.rendering,
+        unit: &runner.unit,
+        variables: Variables::new(slots, &[]),
     };
-    rendering
+    let result = runner
+        .rendering
         .session
         .budget
         .tick()
-        .and_then(|()| frame.value(&plan))
-        .map_err(into_rhai)
+        .and_then(|()| frame.value(&plan));
+    let mut slots = std::mem::take(frame.variables.slots());
+    let names: Vec<_> = scope.iter_raw().map(|(name, ..)| name.to_owned()).collect();
+    for (name, value) in names.iter().zip(slots.drain(outer..)) {
+        // A closure may have captured it, and must see the loop's next item.
+        if let Some(slot) = scope.get_mut(name) {
+            *slot = value;
+        }
+    }
+    runner.slots.set(slots);
+    result.map_err(into_rhai)
 }
 
-impl Frame<'_, '_, '_> {
+impl Frame<'_> {
     pub fn hand_to_rhai(&mut self, code: &Expr, span: Span) -> Result {
-        let (mut state, mut caches) = (state_for(&self.call(span)), Caches::new());
+        let (mut state, mut caches, mut scope) = (
+            state_for(&self.call(span)),
+            Caches::new(),
+            rhai::Scope::new(),
+        );
+        let waiting = state.tag.clone_cast::<Runner>().slots;
+        waiting.set(std::mem::take(self.variables.slots()));
         let mut context = EvalContext::new(
             &self.unit.interpreter.engine,
             &mut state,
             &mut caches,
-            self.scope,
+            &mut scope,
             None,
         );
-        #[allow(
-            deprecated,
-            reason = "volatile, and the only way to let a `let` outlive its node"
-        )]
-        context
-            .eval_expression_tree_raw(&code.into(), false)
-            .map_err(|error| {
-                let code = &self.unit.template.code;
-                let found = (!error.position().is_none())
-                    .then(|| code.span(offset(code, error.position())))
-                    .flatten();
-                from_rhai(*error).placed(|| self.unit.origin(found.unwrap_or(span)))
-            })
+        let result = context.eval_expression_tree(&code.into());
+        *self.variables.slots() = waiting.take();
+        result.map_err(|error| {
+            let code = &self.unit.template.code;
+            let found = (!error.position().is_none())
+                .then(|| code.span(offset(code, error.position())))
+                .flatten();
+            from_rhai(*error).placed(|| self.unit.origin(found.unwrap_or(span)))
+        })
     }
 }
 
@@ -306,7 +340,7 @@ pub struct Walk {
 
 impl Walk {
     pub fn new(call: &Call, cursor: Box<dyn Cursor>) -> Walk {
-        let runner = Runner(call.rendering.clone(), call.unit.clone());
+        let runner = Runner::of(call);
         Walk {
             cursor: Rc::new(RefCell::new(cursor)),
             runner,
@@ -319,7 +353,9 @@ impl Iterator for Walk {
     type Item = std::result::Result<Value, Box<EvalAltResult>>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let Runner(rendering, unit) = &self.runner;
+        let Runner {
+            rendering, unit, ..
+        } = &self.runner;
         let mut call = Call {
             rendering,
             unit,

@@ -6,8 +6,9 @@ use bscript_source::{Code, Diagnostic, Fault, Span};
 use rhai::{AST, ASTFlags, Expr, Position, ScriptFuncDef, ScriptFuncPayload, Stmt, StmtBlock};
 use rustc_hash::FxHashMap;
 
-use super::frame::THIS;
-use super::{Assign, For, Let, Operator, Placed, Plan, Routine, Variable, bridge};
+use super::variables::THIS;
+use super::{Assign, For, Join, Let, Operator, Placed, Plan, Routine, Variable, bridge};
+use crate::function::Callee;
 use crate::{Library, Template, Text, Value};
 
 /// Gives the template's body and its routines.
@@ -27,14 +28,20 @@ pub fn build(
         library,
         is_fast,
         routines: signatures.collect(),
-        variables: Vec::new(),
-        parameters: Vec::new(),
+        variables: vec![Text::new()],
         top_variables: Vec::new(),
-        uses_this: false,
+        this: None,
         depth: 0,
         faults: Vec::new(),
     };
     let body = builder.block(tree.statements().to_vec(), false);
+    if let Some(span) = builder.this {
+        let fault = Fault::new(
+            Code::UnknownVariable,
+            "`this` has no value outside a function",
+        );
+        builder.faults.push(fault.at(span));
+    }
     let routines = definitions
         .iter()
         .map(|definition| builder.routine(definition))
@@ -54,11 +61,10 @@ pub struct Builder<'a> {
     pub is_fast: bool,
     /// The index of each routine, by name and number of parameters.
     pub routines: FxHashMap<(Text, usize), usize>,
-    /// The variables in scope, for suggestions.
+    /// The variables in scope, each at its slot.
     variables: Vec<Text>,
-    parameters: Vec<Text>,
     top_variables: Vec<Text>,
-    uses_this: bool,
+    this: Option<Span>,
     /// Blocks entered. The template's own statements are at 1.
     depth: usize,
     faults: Vec<Diagnostic>,
@@ -88,9 +94,9 @@ impl Builder<'_> {
     }
 
     fn routine(&mut self, definition: &ScriptFuncDef) -> Routine {
-        self.parameters = definition.params.to_vec();
-        self.variables = self.parameters.clone();
-        (self.uses_this, self.depth) = (false, 1);
+        self.variables.truncate(THIS + 1);
+        self.variables.extend(definition.params.iter().cloned());
+        (self.this, self.depth) = (None, 1);
         let body = match &definition.body {
             ScriptFuncPayload::Statements(body) if definition.this_type.is_none() => {
                 self.block(body.statements().to_vec(), true)
@@ -107,8 +113,8 @@ impl Builder<'_> {
         };
         Routine {
             name,
-            parameters: take(&mut self.parameters),
-            uses_this: self.uses_this,
+            parameter_count: definition.params.len(),
+            this: self.this,
             body: without_last_return(body),
         }
     }
@@ -149,16 +155,14 @@ impl Builder<'_> {
             Stmt::Expr(expression) => self.expression(*expression, is_used),
             Stmt::FnCall(call, position) => self.call(*call, position, is_used),
             Stmt::Block(mut block) => self.body(&mut block, &[], is_used),
-            Stmt::Var(declaration, flags, _) if is_fast || flags.contains(ASTFlags::CONSTANT) => {
-                let (name, value, slot) = *declaration;
+            Stmt::Var(declaration, flags, _) => {
+                let (name, value, _) = *declaration;
                 let value = self.expression(value, true);
                 self.variables.push(name.name.clone());
                 let is_global = self.depth == 1 && flags.contains(ASTFlags::CONSTANT);
                 Plan::Let(Box::new(Let {
-                    name: name.name,
                     value,
-                    reuses_slot: slot.is_some(),
-                    is_global,
+                    global: is_global.then_some(name.name),
                 }))
             }
             Stmt::Assignment(assignment) => {
@@ -217,8 +221,7 @@ impl Builder<'_> {
                     false,
                 );
                 Plan::For(Box::new(For {
-                    item,
-                    counter,
+                    has_counter: counter.is_some(),
                     items,
                     body,
                 }))
@@ -231,7 +234,7 @@ impl Builder<'_> {
                 };
                 let body = self.body(&mut flow.body, &[], is_used);
                 let handler = self.body(&mut flow.branch, &Vec::from_iter(&name), false);
-                Plan::Try(Box::new((body, name, handler)))
+                Plan::Try(Box::new((body, name.is_some(), handler)))
             }
             Stmt::BreakLoop(value, flags, _) if flags.contains(ASTFlags::BREAK) => {
                 Plan::Break(self.optional(value))
@@ -258,10 +261,6 @@ impl Builder<'_> {
             *block = Stmt::Expr(plan.into()).into();
         };
         match &mut statement {
-            Stmt::Var(declaration, ..) => {
-                self.embed(&mut declaration.1, true);
-                self.variables.push(declaration.0.name.clone());
-            }
             Stmt::If(flow, _) => {
                 self.embed_condition(&mut flow.expr);
                 embed_body(self, &mut flow.body, &[], is_used);
@@ -327,7 +326,7 @@ impl Builder<'_> {
         }))
     }
 
-    fn placed(&mut self, expression: Expr) -> Placed {
+    pub fn placed(&mut self, expression: Expr) -> Placed {
         Placed {
             span: self.span(expression.start_position()),
             plan: self.expression(expression, true),
@@ -353,20 +352,13 @@ impl Builder<'_> {
                     _ => self.unsupported("Rhai's modules", position),
                 }
             }
-            Expr::Variable(variable, ..) => {
-                self.variable(variable.1, variable.0.map(usize::from), position)
-            }
+            Expr::Variable(variable, ..) => self.variable(variable.1, position),
             Expr::ThisPtr(_) => {
-                self.uses_this = true;
-                Plan::Variable(Variable {
-                    name: THIS.into(),
-                    depth: None,
-                    span: self.span(position),
-                })
+                let span = self.span(position);
+                self.this.get_or_insert(span);
+                Plan::Variable(Variable { slot: THIS, span })
             }
-            Expr::InterpolatedString(parts, _) => {
-                Plan::Interpolation(parts.into_iter().map(|part| self.placed(part)).collect())
-            }
+            Expr::InterpolatedString(parts, _) => self.join(parts, None),
             Expr::Array(items, _) => Plan::Array(self.expressions(items), self.span(position)),
             Expr::Map(entries, _) => {
                 let (entries, keys) = *entries;
@@ -409,11 +401,24 @@ impl Builder<'_> {
         }
     }
 
-    fn variable(&mut self, name: Text, depth: Option<usize>, position: Position) -> Plan {
-        if depth.is_some() || self.variables.contains(&name) {
+    pub fn join(&mut self, parts: impl IntoIterator<Item = Expr>, show: Option<Callee>) -> Plan {
+        let is_wanted =
+            |part: &Expr| !matches!(part, Expr::StringConstant(text, _) if text.is_empty());
+        let parts: Vec<_> = parts
+            .into_iter()
+            .filter(is_wanted)
+            .map(|part| self.placed(part))
+            .collect();
+        match parts.is_empty() {
+            true => Plan::Constant(Text::new().into()),
+            false => Plan::Join(Join { parts, show }.into()),
+        }
+    }
+
+    fn variable(&mut self, name: Text, position: Position) -> Plan {
+        if let Some(slot) = self.variables.iter().rposition(|known| *known == name) {
             return Plan::Variable(Variable {
-                name,
-                depth,
+                slot,
                 span: self.span(position),
             });
         }

@@ -44,9 +44,16 @@ impl Builder<'_> {
                 path.steps.push(Step {
                     key: Key::Field(Name::new(member.clone())),
                     is_optional: false,
+                    is_count: member == "Count",
                     span: self.span(position),
                 });
                 return Plan::Path(path.into());
+            }
+            ("__concat", ..) if self.is_fast => {
+                return self.join(call.args, self.library.find("__show"));
+            }
+            ("+", [_, _], _) if self.is_fast && joins_text(&call) => {
+                return self.join(terms(call), None);
             }
             ("curry", [Expr::DynamicConstant(pointer, _), ..], _) if pointer.is_fnptr() => {
                 let captures = self.expressions(args[1..].iter().cloned());
@@ -126,7 +133,12 @@ impl Builder<'_> {
             Some(Plan::Constant(value)) => value.string().map(Name::new),
             _ => None,
         };
+        let first_slot = match &arguments[..] {
+            [Plan::Variable(first), rest @ ..] if rest.iter().all(only_reads) => Some(first.slot),
+            _ => None,
+        };
         Plan::Function(Box::new(LibraryCall {
+            first_slot,
             callee,
             arguments: arguments.into(),
             literal,
@@ -233,6 +245,7 @@ impl Builder<'_> {
                     };
                 }
                 Expr::Property(property, _) if !is_index => path.steps.push(Step {
+                    is_count: property.2 == "len",
                     key: Key::Field(Name::new(property.2)),
                     is_optional,
                     span,
@@ -242,6 +255,7 @@ impl Builder<'_> {
                     path.steps.push(Step {
                         key,
                         is_optional,
+                        is_count: false,
                         span,
                     });
                 }
@@ -253,6 +267,52 @@ impl Builder<'_> {
             Plan::Path(path.into())
         }
     }
+}
+
+/// Whether the plan surely changes no variable.
+fn only_reads(plan: &Plan) -> bool {
+    match plan {
+        Plan::Constant(_) | Plan::Variable(_) | Plan::Closure(..) => true,
+        Plan::Path(path) => {
+            only_reads(&path.base)
+                && path
+                    .steps
+                    .iter()
+                    .all(|step| matches!(step.key, Key::Field(_)))
+        }
+        _ => false,
+    }
+}
+
+fn as_sum(expression: &Expr) -> Option<&FnCallExpr> {
+    match expression {
+        Expr::FnCall(call, _) if call.name == "+" && call.args.len() == 2 => Some(call),
+        _ => None,
+    }
+}
+
+/// Whether a term of `a + b + ...` is written as a string, so that each later `+` joins text.
+fn joins_text(sum: &FnCallExpr) -> bool {
+    let is_string = |term: &Expr| {
+        matches!(
+            term,
+            Expr::StringConstant(..) | Expr::InterpolatedString(..)
+        )
+    };
+    sum.args.iter().any(is_string) || as_sum(&sum.args[0]).is_some_and(joins_text)
+}
+
+/// The terms of such a sum. What stands before the first string stays one term.
+fn terms(sum: FnCallExpr) -> Vec<Expr> {
+    let mut given = sum.args.into_iter();
+    let first = given.next().unwrap_or_default();
+    let is_joined = as_sum(&first).is_some_and(joins_text);
+    let mut terms = match first {
+        Expr::FnCall(inner, _) if is_joined => terms(*inner),
+        first => vec![first],
+    };
+    terms.extend(given);
+    terms
 }
 
 /// Rhai nests a chain to the right. Gives its base, and each link with whether it is an index.

@@ -4,11 +4,12 @@ use std::rc::Rc;
 
 use bscript_source::{Code, Fault, limits};
 use rhai::{
-    FnAccess, FnPtr, GlobalRuntimeState, Module, Position, Scope, ScriptFuncDef, ScriptFuncPayload,
-    Stmt, StmtBlock,
+    FnAccess, FnPtr, GlobalRuntimeState, Module, Position, ScriptFuncDef, ScriptFuncPayload, Stmt,
+    StmtBlock,
 };
 
-use super::frame::{Frame, THIS, with_room};
+use super::frame::{Frame, with_room};
+use super::variables::{Slots, THIS, Variables};
 use super::{Plan, Unit, bridge};
 use crate::error::Stop;
 use crate::{Call, Error, Function, Object, Result, Value, ValueExt, handle};
@@ -24,8 +25,7 @@ pub struct Closure {
 impl Closure {
     pub fn arity(&self) -> usize {
         self.unit.routines[self.routine]
-            .parameters
-            .len()
+            .parameter_count
             .saturating_sub(self.captured.len())
     }
 
@@ -39,8 +39,7 @@ impl Closure {
         this: Option<&mut Value>,
         arguments: &[Value],
     ) -> Result {
-        if self.captured.len() + arguments.len()
-            != self.unit.routines[self.routine].parameters.len()
+        if self.captured.len() + arguments.len() != self.unit.routines[self.routine].parameter_count
         {
             let message = format!(
                 "the function takes {} arguments, and is called with {}",
@@ -54,7 +53,8 @@ impl Closure {
             &self.unit,
             self.routine,
             this,
-            self.captured.iter().chain(arguments).cloned(),
+            self.captured.iter().cloned(),
+            arguments,
         )
     }
 
@@ -79,12 +79,15 @@ impl Closure {
     }
 }
 
+/// The routine's arguments are `given`, then `lent`.
+#[inline]
 pub(super) fn call_routine(
     call: &Call,
     unit: &Rc<Unit>,
     index: usize,
     this: Option<&mut Value>,
-    arguments: impl Iterator<Item = Value>,
+    given: impl IntoIterator<Item = Value>,
+    lent: &[Value],
 ) -> Result {
     let (session, routine) = (call.session(), &unit.routines[index]);
     session.budget.tick()?;
@@ -95,33 +98,27 @@ pub(super) fn call_routine(
             .hint("a function that calls itself needs a case in which it stops")
             .into());
     }
-    let mut scope = session
-        .spare_scopes
-        .borrow_mut()
-        .pop()
-        .unwrap_or_else(Scope::new);
-    let mut this = this.filter(|_| routine.uses_this);
-    if let Some(this) = &mut this {
-        scope.push_dynamic(THIS, this.take());
+    if let (Some(span), None) = (routine.this, &this) {
+        let fault = Error::new(Code::UnknownVariable, "`this` has no value here");
+        return Err(fault
+            .placed(|| unit.origin(span))
+            .through(call.unit.origin(call.span)));
     }
-    for (name, value) in routine.parameters.iter().zip(arguments) {
-        scope.push_dynamic(name.as_str(), value);
-    }
+    let mut this = this.filter(|_| routine.this.is_some());
+    let mut slots = Slots::new();
+    slots.push(this.as_mut().map_or(Value::UNIT, |this| this.take()));
+    given.into_iter().for_each(|value| slots.push(value));
+    let mut frame = Frame {
+        rendering: call.rendering,
+        unit,
+        variables: Variables::new(slots, lent),
+    };
     session.call_depth.set(depth + 1);
-    let result = with_room(|| {
-        Frame {
-            rendering: call.rendering,
-            unit,
-            scope: &mut scope,
-        }
-        .value(&routine.body)
-    });
+    let result = with_room(|| frame.value(&routine.body));
     session.call_depth.set(depth);
-    if let (Some(this), Some(changed)) = (this, scope.get_mut(THIS)) {
-        *this = changed.take();
+    if let Some(this) = this {
+        *this = frame.variables.get_mut(THIS).take();
     }
-    scope.rewind(0);
-    session.spare_scopes.borrow_mut().push(scope);
     result.or_else(|error| match *error.0 {
         Stop::Return(value) => Ok(value),
         // Where a closure is called from is seldom news; the caller of a named function is.

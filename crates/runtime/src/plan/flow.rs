@@ -3,11 +3,12 @@
 use bscript_source::{Code, Fault, Span};
 
 use super::frame::Frame;
-use super::{For, Let, Placed, Plan, access, iterate};
+use super::{For, Let, Placed, Plan, change, iterate};
 use crate::error::Stop;
-use crate::{Caught, Error, Result, Text, Value, ValueExt};
+use crate::{Caught, Error, Result, Value, ValueExt};
 
-impl Frame<'_, '_, '_> {
+impl Frame<'_> {
+    #[inline(never)]
     pub fn block(&mut self, statements: &[Plan]) -> Result {
         self.scoped(|frame| {
             let Some((last, before)) = statements.split_last() else {
@@ -21,33 +22,24 @@ impl Frame<'_, '_, '_> {
     }
 
     #[inline]
-    fn scoped(&mut self, work: impl FnOnce(&mut Self) -> Result) -> Result {
-        let variables = self.scope.len();
+    fn scoped<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let variables = self.variables.len();
         let result = work(self);
-        if self.scope.len() > variables {
-            self.scope.rewind(variables);
+        if self.variables.len() > variables {
+            self.variables.truncate(variables);
         }
         result
     }
 
     pub fn declare(&mut self, declaration: &Let) -> Result<()> {
-        let Let {
-            name,
-            reuses_slot,
-            is_global,
-            ..
-        } = declaration;
         let value = self.value(&declaration.value)?;
-        if *is_global {
+        if let Some(name) = &declaration.global {
             self.rendering
                 .constants
                 .borrow_mut()
                 .insert(name.clone(), value.clone());
         }
-        match reuses_slot.then(|| self.scope.get_mut(name)).flatten() {
-            Some(slot) => *slot = value,
-            None => _ = self.scope.push_dynamic(name.as_str(), value),
-        }
+        self.variables.push(value);
         Ok(())
     }
 
@@ -65,19 +57,27 @@ impl Frame<'_, '_, '_> {
         let mut call = self.call(span);
         let mut cursor = iterate(&mut call, items).map_err(self.at(span))?;
         self.scoped(|frame| {
-            for name in each.counter.iter().chain([&each.item]) {
-                frame.scope.push_dynamic(name.as_str(), Value::UNIT);
-            }
-            let mut position = 0;
-            while let Some(item) = cursor.next(&mut call).map_err(frame.at(span))? {
-                frame
-                    .set_loop_variable(&each.item, item)
-                    .map_err(frame.at(span))?;
-                if let Some(counter) = &each.counter {
-                    frame
-                        .set_loop_variable(counter, Value::from_int(position))
+            let (counter, item) = (
+                frame.variables.len(),
+                frame.variables.len() + usize::from(each.has_counter),
+            );
+            (counter..=item).for_each(|_| frame.variables.push(Value::UNIT));
+            for position in 0.. {
+                let slot = frame.variables.get_mut(item);
+                let is_filled = match slot.is_shared() {
+                    false => cursor.next_into(&mut call, slot),
+                    true => cursor.next(&mut call).and_then(|next| {
+                        next.map_or(Ok(false), |next| {
+                            change::overwrite(slot, next).map(|()| true)
+                        })
+                    }),
+                };
+                if !is_filled.map_err(frame.at(span))? {
+                    break;
+                }
+                if each.has_counter {
+                    change::overwrite(frame.variables.get_mut(counter), Value::from_int(position))
                         .map_err(frame.at(span))?;
-                    position += 1;
                 }
                 if let Some(result) = frame.round(&each.body, span)? {
                     return Ok(result);
@@ -85,13 +85,6 @@ impl Frame<'_, '_, '_> {
             }
             Ok(Value::UNIT)
         })
-    }
-
-    #[inline]
-    fn set_loop_variable(&mut self, name: &str, value: Value) -> Result<()> {
-        self.scope
-            .get_mut(name)
-            .map_or(Ok(()), |slot| access::overwrite(slot, value))
     }
 
     /// Runs a loop's body once, and gives the loop's result if it is to stop.
@@ -102,7 +95,15 @@ impl Frame<'_, '_, '_> {
             .budget
             .tick()
             .map_err(self.at(span))?;
-        let Err(error) = self.effect(body) else {
+        let done = match body {
+            Plan::Block(statements) => self.scoped(|frame| {
+                statements
+                    .iter()
+                    .try_for_each(|statement| frame.effect(statement))
+            }),
+            _ => self.effect(body),
+        };
+        let Err(error) = done else {
             return Ok(None);
         };
         match *error.0 {
@@ -112,7 +113,7 @@ impl Frame<'_, '_, '_> {
         }
     }
 
-    pub fn attempt(&mut self, body: &Plan, name: Option<&Text>, handler: &Plan) -> Result {
+    pub fn attempt(&mut self, body: &Plan, is_named: bool, handler: &Plan) -> Result {
         let error = match self.value(body) {
             Ok(value) => return Ok(value),
             Err(error) => error,
@@ -121,8 +122,8 @@ impl Frame<'_, '_, '_> {
             return Err(error);
         };
         let handled = self.scoped(|frame| {
-            if let Some(name) = name {
-                frame.scope.push_dynamic(name.as_str(), caught);
+            if is_named {
+                frame.variables.push(caught);
             }
             frame.effect(handler).map(|()| Value::UNIT)
         });

@@ -1,21 +1,17 @@
-//! Evaluates expressions and prints.
+//! Evaluates expressions.
 
 use std::rc::Rc;
 
 use bscript_source::{Code, Fault, Span};
-use rhai::Scope;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::closure::call_routine;
 use super::native::{check_nested, check_size};
-use super::{Closure, LibraryCall, Placed, Plan, Print, Unit, Variable, bridge, iterate};
+use super::variables::Variables;
+use super::{Closure, LibraryCall, Placed, Plan, Unit, Variable, bridge, iterate};
 use crate::error::Stop;
-use crate::output::Literal;
 use crate::rendering::Rendering;
-use crate::{Array, Call, Error, Markup, Result, Text, Value, ValueExt, handle};
-
-/// `this` is kept in the scope, under a name that no variable can have.
-pub const THIS: &str = "this";
+use crate::{Array, Call, Error, Result, Text, Value, ValueExt, handle};
 
 /// Evaluated arguments. Few calls have more than four.
 pub type Values = SmallVec<[Value; 4]>;
@@ -34,11 +30,7 @@ pub fn with_room<T>(work: impl FnOnce() -> T) -> T {
 }
 
 pub fn run(rendering: &Rc<Rendering>) -> Result<()> {
-    let mut frame = Frame {
-        rendering,
-        unit: &rendering.unit,
-        scope: &mut Scope::new(),
-    };
+    let mut frame = Frame::new(rendering, &rendering.unit);
     match with_room(|| frame.value(&rendering.unit.body)) {
         Err(error) if !matches!(*error.0, Stop::Return(_)) => Err(error),
         _ => Ok(()),
@@ -46,13 +38,22 @@ pub fn run(rendering: &Rc<Rendering>) -> Result<()> {
 }
 
 /// A running template or function.
-pub struct Frame<'a, 's, 'v> {
+pub struct Frame<'a> {
     pub rendering: &'a Rc<Rendering>,
     pub unit: &'a Rc<Unit>,
-    pub scope: &'s mut Scope<'v>,
+    pub variables: Variables<'a>,
 }
 
-impl<'a> Frame<'a, '_, '_> {
+impl<'a> Frame<'a> {
+    pub fn new(rendering: &'a Rc<Rendering>, unit: &'a Rc<Unit>) -> Frame<'a> {
+        let variables = Variables::new(smallvec![Value::UNIT], &[]);
+        Frame {
+            rendering,
+            unit,
+            variables,
+        }
+    }
+
     #[inline]
     pub fn call(&self, span: Span) -> Call<'a> {
         Call {
@@ -80,10 +81,38 @@ impl<'a> Frame<'a, '_, '_> {
         }
     }
 
+    /// Keeps the common plans apart from the rest, whose large frame costs at every entry.
     fn compound(&mut self, plan: &Plan) -> Result {
         match plan {
-            Plan::Constant(_) | Plan::Variable(_) => self.value(plan),
-            Plan::Text(..) | Plan::Print(_) => self.effect(plan).map(|()| Value::UNIT),
+            Plan::Path(path) => self.read_path(path),
+            Plan::Method(method) => self.method(method),
+            Plan::Function(function) => self.function(function),
+            Plan::Binary(binary) => self.binary(&binary.0, &binary.1, &binary.2),
+            Plan::Block(statements) => self.block(statements),
+            _ => self.uncommon(plan),
+        }
+    }
+
+    #[inline(never)]
+    fn binary(&mut self, operator: &super::Operator, left: &Plan, right: &Plan) -> Result {
+        let (left, right) = (self.value(left)?, self.value(right)?);
+        let result = operator.binary(&mut self.call(operator.span), left, right);
+        result.map_err(self.at(operator.span))
+    }
+
+    #[inline(never)]
+    fn uncommon(&mut self, plan: &Plan) -> Result {
+        match plan {
+            Plan::Constant(_)
+            | Plan::Variable(_)
+            | Plan::Path(_)
+            | Plan::Method(_)
+            | Plan::Function(_)
+            | Plan::Binary(_)
+            | Plan::Block(_) => self.value(plan),
+            Plan::Text(..) | Plan::Print(_) | Plan::Assign(_) => {
+                self.effect(plan).map(|()| Value::UNIT)
+            }
             Plan::Argument(index) => Ok(self
                 .rendering
                 .arguments
@@ -92,9 +121,6 @@ impl<'a> Frame<'a, '_, '_> {
                 .unwrap_or_default()),
             Plan::Output => Ok(self.rendering.custom_output().flatten()),
             Plan::Global(name, span) => self.global(name).map_err(self.at(*span)),
-            Plan::Path(path) => self.read_path(path),
-            Plan::Method(method) => self.method(method),
-            Plan::Function(function) => self.function(function),
             Plan::Routine(index, arguments, span) => self.routine(*index, arguments, *span),
             Plan::Closure(routine, captures) => self.closure(*routine, captures),
             Plan::Unary(unary) => {
@@ -104,14 +130,7 @@ impl<'a> Frame<'a, '_, '_> {
                     .unary(&mut self.call(operator.span), operand)
                     .map_err(self.at(operator.span))
             }
-            Plan::Binary(binary) => {
-                let (operator, left, right) = &**binary;
-                let (left, right) = (self.value(left)?, self.value(right)?);
-                operator
-                    .binary(&mut self.call(operator.span), left, right)
-                    .map_err(self.at(operator.span))
-            }
-            Plan::Interpolation(parts) => self.interpolate(parts),
+            Plan::Join(join) => self.join(join),
             Plan::Array(items, span) => items
                 .iter()
                 .map(|item| self.item(item, *span))
@@ -133,8 +152,6 @@ impl<'a> Frame<'a, '_, '_> {
                     .unwrap_or(Ok(Value::UNIT))
             }
             Plan::Let(declaration) => self.declare(declaration).map(|()| Value::UNIT),
-            Plan::Assign(assignment) => self.assign(assignment).map(|()| Value::UNIT),
-            Plan::Block(statements) => self.block(statements),
             Plan::If(branches) => {
                 let (condition, then, otherwise) = &**branches;
                 let taken = if self.condition(condition)? {
@@ -146,7 +163,7 @@ impl<'a> Frame<'a, '_, '_> {
             }
             Plan::While(parts) => self.repeat(&parts.0, &parts.1),
             Plan::For(each) => self.each(each),
-            Plan::Try(parts) => self.attempt(&parts.0, parts.1.as_ref(), &parts.2),
+            Plan::Try(parts) => self.attempt(&parts.0, parts.1, &parts.2),
             Plan::Break(value) => Err(Stop::Break(self.value(value)?).into()),
             Plan::Continue => Err(Stop::Continue.into()),
             Plan::Return(value) => Err(Stop::Return(self.value(value)?).into()),
@@ -163,6 +180,7 @@ impl<'a> Frame<'a, '_, '_> {
         match plan {
             Plan::Text(literal, site) => self.text(literal, *site),
             Plan::Print(print) => self.print(print),
+            Plan::Assign(assignment) => self.assign(assignment),
             _ => self.compound(plan).map(drop),
         }
     }
@@ -174,45 +192,23 @@ impl<'a> Frame<'a, '_, '_> {
             .map_err(self.at(condition.span))
     }
 
-    pub fn values(&mut self, plans: &[Plan]) -> Result<Values> {
-        let mut values = Values::new();
+    #[inline(always)]
+    pub fn push_values(&mut self, values: &mut Values, plans: &[Plan]) -> Result<()> {
         for plan in plans {
             values.push(self.value(plan)?);
         }
-        Ok(values)
-    }
-
-    /// The variable's slot, which is shared if a closure has captured it.
-    #[inline]
-    pub fn slot(&self, variable: &Variable) -> Result<&Value> {
-        let found = match variable.depth {
-            Some(depth) => self
-                .scope
-                .iter_raw()
-                .nth(self.scope.len().wrapping_sub(depth))
-                .map(|(_, _, value)| value),
-            None => self.scope.get(&variable.name),
-        };
-        found.ok_or_else(|| unbound(self.unit, variable))
-    }
-
-    #[inline]
-    pub fn slot_mut(&mut self, variable: &Variable) -> Result<&mut Value> {
-        let unit = self.unit;
-        self.scope
-            .get_mut(&variable.name)
-            .ok_or_else(|| unbound(unit, variable))
+        Ok(())
     }
 
     #[inline]
     fn read_variable(&self, variable: &Variable) -> Result {
-        let slot = self.slot(variable)?;
+        let slot = self.variables.get(variable.slot);
         if !slot.is_shared() {
             return Ok(slot.clone());
         }
         slot.read_lock::<Value>()
             .map(|inner| inner.clone())
-            .ok_or_else(|| self.at(variable.span)(super::access::in_use()))
+            .ok_or_else(|| self.at(variable.span)(super::change::in_use()))
     }
 
     fn global(&self, name: &Text) -> Result {
@@ -225,65 +221,6 @@ impl<'a> Frame<'a, '_, '_> {
             .suggest(name, constants.keys())
         };
         constants.get(name).cloned().ok_or_else(|| missing().into())
-    }
-
-    #[inline]
-    fn text(&mut self, literal: &Literal, site: u32) -> Result<()> {
-        let mut output = self.rendering.output.borrow_mut();
-        if let Err(fault) = output.begin(&self.unit.sites, site) {
-            return Err(self.at(self.unit.sites[site as usize].span)(
-                (*fault).into(),
-            ));
-        }
-        output.literal(literal);
-        Ok(())
-    }
-
-    fn print(&mut self, print: &Print) -> Result<()> {
-        let (rendering, unit) = (self.rendering, self.unit);
-        let mut printed = Ok(());
-        let mut take = |text: &str| {
-            printed = rendering.print_text(&unit.sites, print.site, unit.language, text)
-        };
-        if let Some(mut value) = self.lend_text(&print.value, &mut take)? {
-            if let Some(show) = print
-                .show
-                .as_ref()
-                .filter(|_| !value.is_string() && value.downcast::<Markup>().is_none())
-            {
-                value = show
-                    .call(&mut self.call(print.span), &[value])
-                    .map_err(self.at(print.span))?;
-            }
-            printed = rendering.print(&unit.sites, print.site, unit.language, &value);
-        }
-        printed.map_err(self.at(print.span))
-    }
-
-    fn interpolate(&mut self, parts: &[Placed]) -> Result {
-        let mut text = String::with_capacity(64);
-        let mut pieces = Array::new();
-        for part in parts {
-            match self.lend_text(&part.plan, &mut |lent| text.push_str(lent))? {
-                Some(value) if value.downcast::<Markup>().is_some() => {
-                    pieces.extend([std::mem::take(&mut text).into(), value])
-                }
-                Some(value) => match value.as_int() {
-                    Ok(number) => text.push_str(itoa::Buffer::new().format(number)),
-                    Err(_) => text.push_str(&value.to_text().map_err(self.at(part.span))?),
-                },
-                None => {}
-            }
-        }
-        let (text, span) = (Value::from(text), parts[0].span);
-        check_size(&self.call(span), &text).map_err(self.at(span))?;
-        if pieces.is_empty() {
-            return Ok(text);
-        }
-        let is_wanted = |piece: &&Value| piece.string().is_none_or(|text| !text.is_empty());
-        Markup::join(pieces.iter().chain([&text]).filter(is_wanted))
-            .map(handle)
-            .map_err(self.at(span))
     }
 
     fn item(&mut self, plan: &Plan, span: Span) -> Result {
@@ -302,36 +239,68 @@ impl<'a> Frame<'a, '_, '_> {
         Ok(map.into())
     }
 
+    #[inline(never)]
     fn function(&mut self, function: &LibraryCall) -> Result {
-        let arguments = self.values(&function.arguments)?;
         let mut call = Call {
             literal: function.literal.as_ref(),
             ..self.call(function.span)
         };
-        let result = function.callee.call(&mut call, &arguments);
+        let result = match function.first_slot {
+            Some(slot) => {
+                let mut arguments = Values::new();
+                arguments.push(Value::UNIT);
+                self.push_values(&mut arguments, &function.arguments[1..])?;
+                self.lending(slot, &function.arguments[0], &mut arguments, |arguments| {
+                    function.callee.call(&mut call, arguments)
+                })
+            }
+            None => {
+                let mut arguments = Values::new();
+                self.push_values(&mut arguments, &function.arguments)?;
+                function.callee.call(&mut call, &arguments)
+            }
+        };
         result
             .and_then(|value| check_size(&call, &value).map(|()| value))
             .map_err(self.at(function.span))
     }
 
+    /// Runs `work` with a variable's value in `arguments[0]`, uncopied if nothing else can see it.
+    #[inline]
+    fn lending(
+        &mut self,
+        slot: usize,
+        variable: &Plan,
+        arguments: &mut [Value],
+        work: impl FnOnce(&[Value]) -> Result,
+    ) -> Result {
+        let value = self.variables.get(slot);
+        if arguments.len() == 1 && !value.is_shared() {
+            return work(std::slice::from_ref(value));
+        }
+        if value.is_shared() || self.variables.is_lent(slot) {
+            arguments[0] = self.value(variable)?;
+            return work(arguments);
+        }
+        std::mem::swap(self.variables.get_mut(slot), &mut arguments[0]);
+        let result = work(arguments);
+        std::mem::swap(self.variables.get_mut(slot), &mut arguments[0]);
+        result
+    }
+
     fn routine(&mut self, index: usize, arguments: &[Plan], span: Span) -> Result {
-        let arguments = self.values(arguments)?;
-        call_routine(
-            &self.call(span),
-            self.unit,
-            index,
-            None,
-            arguments.into_iter(),
-        )
-        .map_err(self.at(span))
+        let mut values = Values::new();
+        self.push_values(&mut values, arguments)?;
+        call_routine(&self.call(span), self.unit, index, None, values, &[]).map_err(self.at(span))
     }
 
     fn closure(&mut self, routine: usize, captures: &[Plan]) -> Result {
         let mut capture = |plan: &Plan| match plan {
-            Plan::Variable(variable) => self.slot_mut(variable).map(|slot| {
+            Plan::Variable(variable) => {
+                let slot = self.variables.get_mut(variable.slot);
                 *slot = slot.take().into_shared();
-                slot.clone()
-            }),
+                Ok(slot.clone())
+            }
             Plan::Output => Ok(self.rendering.custom_output()),
             other => self.value(other),
         };
@@ -350,14 +319,7 @@ impl<'a> Frame<'a, '_, '_> {
     }
 
     fn forward(&mut self, closure: &Closure) -> Result {
-        let arguments: Values = self.scope.iter().map(|(_, _, value)| value).collect();
-        closure.call(&mut self.call(self.unit.template.start()), &arguments)
+        let mut call = self.call(self.unit.template.start());
+        closure.call(&mut call, self.variables.slots())
     }
-}
-
-/// Only `this` can be missing: other names are checked before the script runs.
-#[cold]
-fn unbound(unit: &Unit, variable: &Variable) -> Error {
-    let message = format!("`{}` has no value here", variable.name);
-    Error::new(Code::UnknownVariable, message).placed(|| unit.origin(variable.span))
 }

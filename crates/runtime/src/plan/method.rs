@@ -6,10 +6,11 @@
 use bscript_source::{Code, Fault, Span};
 use smallvec::SmallVec;
 
-use super::access::Change;
+use super::change::Change;
 use super::closure::call_routine;
-use super::frame::{Frame, THIS, Values};
+use super::frame::{Frame, Values};
 use super::native::{Native, Outcome, check_nested, check_size, no_such_function};
+use super::variables::THIS;
 use super::{Closure, Path, Plan};
 use crate::function::Callee;
 use crate::{Call, Function, Name, Object, Result, Value, ValueExt};
@@ -39,6 +40,7 @@ pub struct Method {
     pub routines: (Option<usize>, Option<usize>),
     pub library: Option<Callee>,
     name: Name,
+    is_len: bool,
     native: Native,
     reshaping: Option<Reshaping>,
 }
@@ -57,7 +59,7 @@ impl Method {
         is_used: bool,
         span: Span,
     ) -> Method {
-        let is_this = matches!(&receiver.base, Plan::Variable(variable) if variable.name == THIS);
+        let is_this = matches!(&receiver.base, Plan::Variable(variable) if variable.slot == THIS);
         let reshaping = Method::reshapes(name).then_some(if is_used && !is_this {
             Reshaping::Copy
         } else {
@@ -65,6 +67,7 @@ impl Method {
         });
         let (name, native) = (Name::new(name), Native::new(name));
         Method {
+            is_len: name.as_str() == "len" && arguments.is_empty(),
             receiver,
             arguments,
             is_optional: false,
@@ -92,14 +95,9 @@ impl Method {
             return Ok((Value::UNIT, false));
         }
         match self.routines {
-            (Some(index), _) if call.unit.routines[index].uses_this => {
-                let result = call_routine(
-                    call,
-                    call.unit,
-                    index,
-                    Some(receiver),
-                    arguments[1..].iter_mut().map(Value::take),
-                )?;
+            (Some(index), _) if call.unit.routines[index].this.is_some() => {
+                let result =
+                    call_routine(call, call.unit, index, Some(receiver), [], &arguments[1..])?;
                 return Ok((result, !receiver.is_variant()));
             }
             (_, Some(index)) => {
@@ -111,11 +109,20 @@ impl Method {
                         index,
                         None,
                         arguments.iter_mut().map(Value::take),
+                        &[],
                     )?,
                     false,
                 ));
             }
             _ => {}
+        }
+        if receiver.is_string()
+            && arguments.len() == 1
+            && self.library.is_none()
+            && self.reshaping.is_none()
+            && let Some(outcome) = self.native.call(call, &mut [&mut *receiver])?
+        {
+            return Ok(outcome);
         }
         let object = receiver.object();
         let own = object
@@ -201,6 +208,12 @@ impl Method {
             Some((result, _)) if self.reshaping == Some(Reshaping::Copy) => {
                 Ok((if result.is_unit() { copy } else { result }, false))
             }
+            Some((result, true))
+                if is_copy && receiver.object().is_some_and(|object| object.is_frozen()) =>
+            {
+                *receiver = copy;
+                Ok((result, true))
+            }
             Some((_, true)) if is_copy => {
                 let message = format!(
                     "`{}` would change a value of type `{}`, which is read-only",
@@ -239,12 +252,28 @@ impl Method {
     }
 }
 
-impl Frame<'_, '_, '_> {
+impl Frame<'_> {
+    #[inline(never)]
     pub fn method(&mut self, method: &Method) -> Result {
+        let Path { base, steps, .. } = &method.receiver;
+        if let ([step], true, (None, None)) = (&steps[..], method.is_len, method.routines)
+            && let Some(count) = self.count_field(base, step)
+        {
+            return Ok(count);
+        }
         let mut arguments = Values::new();
         arguments.push(Value::UNIT);
-        for plan in &method.arguments {
-            arguments.push(self.value(plan)?);
+        self.push_values(&mut arguments, &method.arguments)?;
+        let (mut call, at) = (self.call(method.span), self.at(method.span));
+        if let Some(mut receiver) = self.read_field(&method.receiver)? {
+            let (result, is_changed) = method
+                .dispatch(&mut call, &mut receiver, &mut arguments)
+                .map_err(&at)?;
+            if is_changed {
+                self.put(&method.receiver, receiver, method.span)
+                    .map_err(at)?;
+            }
+            return Ok(result);
         }
         let action = &mut |call: &mut Call, receiver: &mut Value| {
             method.dispatch(call, receiver, &mut arguments)
@@ -253,9 +282,7 @@ impl Frame<'_, '_, '_> {
             is_in_place: method.library.is_none() && method.reshaping != Some(Reshaping::Copy),
             action,
         };
-        let Path { base, steps, .. } = &method.receiver;
-        self.change(base, steps, &mut self.call(method.span), change)
-            .map_err(self.at(method.span))
+        self.change(base, steps, &mut call, change).map_err(at)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Runs Rhai code, with the common steps taken from Rust.
 //!
-//! Rhai parses the code, keeps the variables in its scope, and supplies every operator and its
-//! standard functions. Its tree walker, though, makes one dynamic call for each piece of text and
+//! Rhai parses the code, and supplies its values, every operator and the standard
+//! functions. Its tree walker, though, makes one dynamic call for each piece of text and
 //! each field, and is six times slower than a template engine. So the syntax tree becomes a tree
 //! of *plans*, in which calls are resolved once and fields are printed without a copy.
 //!
@@ -9,25 +9,30 @@
 //! `switch` and `do` always run that way. With fast paths off, so does all control flow: tests
 //! run every case both ways.
 
-mod access;
 mod bridge;
 mod build;
 mod build_calls;
+mod change;
 mod closure;
 mod flow;
 mod frame;
+mod iterate;
 mod method;
 mod native;
 mod operator;
+mod print;
+mod read;
 mod unit;
+mod variables;
 
 use bscript_source::Span;
 
-pub(crate) use access::{get, index, items, iterate};
 pub(crate) use bridge::parse;
 pub(crate) use closure::Closure;
 pub(crate) use frame::{run, with_room};
+pub(crate) use iterate::{check_count, items, iterate};
 pub(crate) use method::method_of;
+pub(crate) use read::{get, index};
 pub(crate) use unit::{Unit, unit};
 
 use crate::function::Callee;
@@ -57,7 +62,7 @@ enum Plan {
     Closure(usize, Box<[Plan]>),
     Unary(Box<(Operator, Plan)>),
     Binary(Box<(Operator, Plan, Plan)>),
-    Interpolation(Box<[Placed]>),
+    Join(Box<Join>),
     Array(Box<[Plan]>, Span),
     /// A map with its keys already in it, and the plans for their values.
     Map(Box<(Map, Vec<(Text, Plan)>)>, Span),
@@ -73,8 +78,8 @@ enum Plan {
     If(Box<(Placed, Plan, Plan)>),
     While(Box<(Placed, Plan)>),
     For(Box<For>),
-    /// The body, the name for what is caught, and the handler.
-    Try(Box<(Plan, Option<Text>, Plan)>),
+    /// The body, whether the handler names what is caught, and the handler.
+    Try(Box<(Plan, bool, Plan)>),
     Break(Box<Plan>),
     Continue,
     Return(Box<Plan>),
@@ -101,10 +106,15 @@ struct Print {
     span: Span,
 }
 
+/// An interpolated string, or a sum that starts with a string. It has at least one part.
+struct Join {
+    parts: Vec<Placed>,
+    /// As for [`Print`].
+    show: Option<Callee>,
+}
+
 struct Variable {
-    name: Text,
-    /// Its distance from the end of the scope, where Rhai's parser knows it.
-    depth: Option<usize>,
+    slot: usize,
     span: Span,
 }
 
@@ -120,6 +130,8 @@ struct Step {
     key: Key,
     /// It comes at or after a `?.`, so `()` passes through it.
     is_optional: bool,
+    /// It is the language's word for the length of a list.
+    is_count: bool,
     span: Span,
 }
 
@@ -132,15 +144,15 @@ struct LibraryCall {
     callee: Callee,
     arguments: Box<[Plan]>,
     literal: Option<Name>,
+    /// The slot of the first argument, if that is a variable which the others cannot change.
+    first_slot: Option<usize>,
     span: Span,
 }
 
 struct Let {
-    name: Text,
     value: Plan,
-    /// It shadows a variable of the same block, whose slot Rhai's parser expects it to take.
-    reuses_slot: bool,
-    is_global: bool,
+    /// Its name, if it is a top-level constant.
+    global: Option<Text>,
 }
 
 struct Assign {
@@ -152,8 +164,7 @@ struct Assign {
 }
 
 struct For {
-    item: Text,
-    counter: Option<Text>,
+    has_counter: bool,
     items: Placed,
     body: Plan,
 }
@@ -162,7 +173,8 @@ struct For {
 struct Routine {
     name: Text,
     /// A closure's captured variables come first.
-    parameters: Vec<Text>,
-    uses_this: bool,
+    parameter_count: usize,
+    /// Where it first uses `this`.
+    this: Option<Span>,
     body: Plan,
 }

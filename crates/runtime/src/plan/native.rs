@@ -39,18 +39,7 @@ impl Native {
     /// `None` if Rhai has no such function. All arguments but the first may be consumed.
     #[inline]
     pub fn call(&self, call: &mut Call, arguments: &mut [&mut Value]) -> Result<Option<Outcome>> {
-        let outcome = match &*self.found.borrow() {
-            Some((types, function))
-                if types
-                    .iter()
-                    .zip(&*arguments)
-                    .all(|(known, given)| *known == Value::type_id(given)) =>
-            {
-                Some(self.call_directly(call, function, arguments)?)
-            }
-            _ => None,
-        };
-        let outcome = match outcome {
+        let outcome = match self.call_known(call, arguments)? {
             Some(outcome) => outcome,
             None => match self.ask_rhai(call, arguments)? {
                 Some(outcome) => outcome,
@@ -64,7 +53,24 @@ impl Native {
         Ok(Some(outcome))
     }
 
-    #[inline]
+    /// Calls the function found last time, if the types are the same.
+    #[inline(always)]
+    pub fn call_known(&self, call: &Call, arguments: &mut [&mut Value]) -> Result<Option<Outcome>> {
+        let fits = |types: &[TypeId]| {
+            arguments
+                .iter()
+                .zip(types)
+                .all(|(given, known)| *known == Value::type_id(given))
+        };
+        match &*self.found.borrow() {
+            Some((types, function)) if fits(types) => {
+                self.call_directly(call, function, arguments).map(Some)
+            }
+            _ => Ok(None),
+        }
+    }
+
+    #[inline(always)]
     fn call_directly(
         &self,
         call: &Call,
@@ -180,7 +186,6 @@ fn changes_receiver(function: &RhaiFunc) -> bool {
 /// also a moment to look at the clock.
 #[inline]
 pub fn check_size(call: &Call, value: &Value) -> Result<()> {
-    const LARGE: usize = 1 << 20;
     if value.is_int() || value.is_bool() {
         return Ok(());
     }
@@ -201,6 +206,17 @@ pub fn check_size(call: &Call, value: &Value) -> Result<()> {
             limits::STRING_BYTES,
         )
     };
+    check(call, size, what, limit)
+}
+
+/// The same, for a string that is being built.
+pub fn check_length(call: &Call, bytes: usize) -> Result<()> {
+    check(call, bytes, "bytes in one string", limits::STRING_BYTES)
+}
+
+#[inline]
+fn check(call: &Call, size: usize, what: &str, limit: usize) -> Result<()> {
+    const LARGE: usize = 1 << 20;
     match size {
         ..LARGE => Ok(()),
         _ if size > limit => Err(limits::exceeded(what, limit).into()),

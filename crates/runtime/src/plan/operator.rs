@@ -50,9 +50,18 @@ impl Operator {
 
     #[inline]
     pub fn binary(&self, call: &mut Call, mut left: Value, mut right: Value) -> Result {
-        if !(left.is_int() && right.is_int())
-            && let Some(result) = self.prepare(&mut left, &mut right)?
+        if left.is_int()
+            && right.is_int()
+            && let Some((result, _)) = self.native.call_known(call, &mut [&mut left, &mut right])?
         {
+            return Ok(result);
+        }
+        self.on_any(call, left, right)
+    }
+
+    #[inline(never)]
+    fn on_any(&self, call: &mut Call, mut left: Value, mut right: Value) -> Result {
+        if let Some(result) = self.prepare(&mut left, &mut right)? {
             return Ok(result);
         }
         match self.native.call(call, &mut [&mut left, &mut right])? {
@@ -69,6 +78,16 @@ impl Operator {
         target: &mut Value,
         mut value: Value,
     ) -> Result<()> {
+        if target.is_int()
+            && value.is_int()
+            && self
+                .native
+                .call_known(call, &mut [&mut *target, &mut value])?
+                .is_some()
+        {
+            return Ok(());
+        }
+        super::change::thaw(target);
         let is_native = target.is_array()
             || !(target.is_variant()
                 || value.is_variant()
