@@ -73,6 +73,8 @@ impl<'a> Variables<'a> {
 
     fn copy_lent(&mut self) {
         let lent = std::mem::take(&mut self.lent);
-        self.own[self.first_lent..][..lent.len()].clone_from_slice(lent);
+        for (slot, value) in self.own.iter_mut().skip(self.first_lent).zip(lent) {
+            *slot = value.clone();
+        }
     }
 }
