@@ -36,7 +36,7 @@ fn serde_data_arrives_in_the_shapes_of_json() {
         rendered.unwrap(),
         "table_name,loads,widths Bin Full 2020 7 0.1 none"
     );
-    assert!(Data::new(&u64::MAX).is_err_and(|fault| fault.message.contains("64 bits")));
+    assert!(Data::new(&u128::MAX).is_err_and(|fault| fault.message.contains("64 bits")));
 }
 
 #[test]

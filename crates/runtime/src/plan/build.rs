@@ -326,7 +326,7 @@ impl Builder<'_> {
         }))
     }
 
-    pub fn placed(&mut self, expression: Expr) -> Placed {
+    fn placed(&mut self, expression: Expr) -> Placed {
         Placed {
             span: self.span(expression.start_position()),
             plan: self.expression(expression, true),
@@ -358,7 +358,13 @@ impl Builder<'_> {
                 self.this.get_or_insert(span);
                 Plan::Variable(Variable { slot: THIS, span })
             }
-            Expr::InterpolatedString(parts, _) => self.join(parts, None),
+            Expr::InterpolatedString(parts, _) => {
+                let placed = |part: Expr| {
+                    let position = part.start_position();
+                    (part, position)
+                };
+                self.join(parts.into_iter().map(placed), None)
+            }
             Expr::Array(items, _) => Plan::Array(self.expressions(items), self.span(position)),
             Expr::Map(entries, _) => {
                 let (entries, keys) = *entries;
@@ -401,14 +407,17 @@ impl Builder<'_> {
         }
     }
 
-    pub fn join(&mut self, parts: impl IntoIterator<Item = Expr>, show: Option<Callee>) -> Plan {
-        let is_wanted =
-            |part: &Expr| !matches!(part, Expr::StringConstant(text, _) if text.is_empty());
-        let parts: Vec<_> = parts
-            .into_iter()
-            .filter(is_wanted)
-            .map(|part| self.placed(part))
-            .collect();
+    pub fn join(
+        &mut self,
+        parts: impl IntoIterator<Item = (Expr, Position)>,
+        show: Option<Callee>,
+    ) -> Plan {
+        let is_wanted = |(part, _): &(Expr, _)| !matches!(part, Expr::StringConstant(text, _) if text.is_empty());
+        let placed = |(part, position)| Placed {
+            span: self.span(position),
+            plan: self.expression(part, true),
+        };
+        let parts: Vec<_> = parts.into_iter().filter(is_wanted).map(placed).collect();
         match parts.is_empty() {
             true => Plan::Constant(Text::new().into()),
             false => Plan::Join(Join { parts, show }.into()),

@@ -50,10 +50,13 @@ impl Builder<'_> {
                 return Plan::Path(path.into());
             }
             ("__concat", ..) if self.is_fast => {
-                return self.join(call.args, self.library.find("__show"));
+                return self.join(
+                    call.args.into_iter().map(|part| (part, position)),
+                    self.library.find("__show"),
+                );
             }
             ("+", [_, _], _) if self.is_fast && joins_text(&call) => {
-                return self.join(terms(call), None);
+                return self.join(terms(call, position), None);
             }
             ("curry", [Expr::DynamicConstant(pointer, _), ..], _) if pointer.is_fnptr() => {
                 let captures = self.expressions(args[1..].iter().cloned());
@@ -302,16 +305,17 @@ fn joins_text(sum: &FnCallExpr) -> bool {
     sum.args.iter().any(is_string) || as_sum(&sum.args[0]).is_some_and(joins_text)
 }
 
-/// The terms of such a sum. What stands before the first string stays one term.
-fn terms(sum: FnCallExpr) -> Vec<Expr> {
+/// The terms of such a sum, each with the place of its `+`. What stands before the first string
+/// stays one term.
+fn terms(sum: FnCallExpr, plus: Position) -> Vec<(Expr, Position)> {
     let mut given = sum.args.into_iter();
     let first = given.next().unwrap_or_default();
     let is_joined = as_sum(&first).is_some_and(joins_text);
     let mut terms = match first {
-        Expr::FnCall(inner, _) if is_joined => terms(*inner),
-        first => vec![first],
+        Expr::FnCall(inner, plus) if is_joined => terms(*inner, plus),
+        first => vec![(first, plus)],
     };
-    terms.extend(given);
+    terms.extend(given.map(|term| (term, plus)));
     terms
 }
 
