@@ -94,7 +94,10 @@ pub static INTRINSICS: &[Function] = &[
     intrinsic(&["__default"], "type", |_, v| {
         Ok(default_of(&TypeOf::argument(&v[0])?))
     }),
-    intrinsic(&["__show"], "a", |call, v| dispatch::show(call, &v[0])),
+    intrinsic(&["__show"], "a", |call, v| match v[0].is_int() {
+        true => Ok(v[0].clone()),
+        false => dispatch::show(call, &v[0]),
+    }),
     intrinsic(&["__concat"], "...parts", |call, v| show::join(call, "", v)),
     intrinsic(&["__format"], "a, width, format", |call, v| {
         let mut hole = show::Builder::default();

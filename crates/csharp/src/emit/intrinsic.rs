@@ -31,7 +31,7 @@
 //! | `__cast(a, type)` | An explicit or implicit conversion. Any number converts to any other, boxed or not. |
 //! | `__adopt(a, type)` | A property's value as its declared type. It may come from Rhai or from `--set`. |
 //! | `__is(a, type)`, `__typeof(type)`, `__default(type)` | What they say |
-//! | `__show(a)` | The text that `<#= a #>` prints. Strings and markup pass through. |
+//! | `__show(a)` | The text that `<#= a #>` prints. Strings, markup and `int`s pass through. |
 //! | `__concat(a, b, ...)` | `"" + a + b ...` |
 //! | `__format(a, width, "N2")` | One hole of an interpolated string; 0 and `""` when absent |
 //! | `__get(a, "Name")`, `__set(a, "Name", v)`, `__call(a, "Name", ...)` | Instance members and built-in extension methods |

@@ -26,9 +26,18 @@ enum Write {
 
 impl Place {
     pub fn write(&self, value: Node) -> Node {
-        match &self.write {
-            Write::Variable(name) => Node::assign(name, value),
-            Write::Call(function, arguments, span) => {
+        match (&self.write, value) {
+            // Copying the string at each `text += part` would make a loop quadratic.
+            (Write::Variable(name), Node::Call(function, mut parts, span))
+                if &*function == "__concat"
+                    && matches!(&parts[..], [Node::Variable(first), _, ..] if first == name)
+                    && self.value.ty.is("String") =>
+            {
+                parts.remove(0);
+                Node::Append(name.clone(), Node::Call(function, parts, span).into(), span)
+            }
+            (Write::Variable(name), value) => Node::assign(name, value),
+            (Write::Call(function, arguments, span), value) => {
                 Node::call(function, arguments.iter().cloned().chain([value]), *span)
             }
         }

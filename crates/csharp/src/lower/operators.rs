@@ -104,6 +104,9 @@ impl Lowerer<'_> {
                 Type::boolean(),
             );
         }
+        if let Some(sign) = native_comparison(operator, &left.ty, &right.ty) {
+            return Value::new(left.code.operator(sign, right.code, span), Type::boolean());
+        }
         let is_shift = matches!(operator, ShiftLeft | ShiftRight);
         let right = if is_shift {
             right
@@ -155,6 +158,22 @@ impl Lowerer<'_> {
             .map(|value| Operand::value((*value).clone(), span));
         self.call_static(candidates, operands.collect(), span)
     }
+}
+
+/// Rhai's own operator, where it compares values of these types just as C# does.
+fn native_comparison(operator: Binary, left: &Type, right: &Type) -> Option<&'static str> {
+    let is_ordered = left.is("Int32");
+    let has_equality = is_ordered || left.is("String") || left.is("Boolean");
+    let sign = match operator {
+        Binary::Equal if has_equality => "==",
+        Binary::NotEqual if has_equality => "!=",
+        Binary::Less if is_ordered => "<",
+        Binary::LessOrEqual if is_ordered => "<=",
+        Binary::Greater if is_ordered => ">",
+        Binary::GreaterOrEqual if is_ordered => ">=",
+        _ => return None,
+    };
+    (left == right).then_some(sign)
 }
 
 /// `left + right` on strings. A chain of them is one call.

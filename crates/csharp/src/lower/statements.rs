@@ -160,7 +160,7 @@ impl Lowerer<'_> {
 
     fn shown(&mut self, expr: &Expr) -> Node {
         match self.expr(expr) {
-            Value { code, ty } if ty.is("String") => code,
+            Value { code, ty } if ty.is("String") || ty.is("Int32") => code,
             Value { code, .. } => Node::call("__show", [code], expr.span),
         }
     }
