@@ -2,8 +2,11 @@
 //!
 //! An object's own fields and methods come first (a script's, a node's), then the tables.
 
+use std::iter::once;
+
 use bscript_runtime::Name;
 use bscript_source::{Code, Fault};
+use smallvec::SmallVec;
 
 use crate::prelude::*;
 use crate::table::Access;
@@ -190,23 +193,17 @@ pub fn call_member(call: &mut Call, name: &Name, all: &[Value]) -> Result {
     if this.is_unit() {
         return Err(null_receiver(&format!(".{member}()")));
     }
-    let with_receiver = || {
-        std::iter::once(this)
-            .chain(values)
-            .cloned()
-            .collect::<Vec<_>>()
-    };
+    let with_receiver = || -> SmallVec<[Value; 4]> { once(this).chain(values).cloned().collect() };
     if let Some(object) = this.object() {
-        if let Some(result) = call_method(call, this, member, values)? {
-            return Ok(result);
-        }
-        if object
-            .methods()
-            .iter()
-            .any(|method| method.names.contains(&member) && method.takes(values.len() + 1))
-            && let Some(result) = call.function(name, &with_receiver())?
+        if object.downcast_ref::<Record>().is_some()
+            && let Some(result) = call_method(call, this, member, values)?
         {
             return Ok(result);
+        }
+        if let Some(method) = call.method(&*object, name)
+            && method.takes(values.len() + 1)
+        {
+            return method.call(call, &with_receiver());
         }
     }
     let table = table_of(this);
@@ -289,6 +286,11 @@ pub fn use_static(
         .as_immutable_string_ref()
         .ok()
         .and_then(|owner| registry::find(&owner));
+    if let Some(of) = table.and_then(Known::enumeration)
+        && let Some(number) = of.number_of(name, false)
+    {
+        return Ok(of.constant(number));
+    }
     if let Some(result) = table.and_then(|table| run(call, table, NULL, name, access, values)) {
         return result;
     }

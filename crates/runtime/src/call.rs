@@ -9,7 +9,10 @@ use bscript_syntax::Language;
 
 use crate::plan::{self, Closure, Unit};
 use crate::rendering::{self, Rendering};
-use crate::{Arguments, Array, Cursor, Library, Markup, Name, Result, Session, Value, ValueExt};
+use crate::{
+    Arguments, Array, Cursor, Function, Library, Markup, Name, Object, Result, Session, Value,
+    ValueExt,
+};
 
 /// One call from a script into the library.
 pub struct Call<'a> {
@@ -149,6 +152,12 @@ impl Call<'_> {
     /// `value[key]`.
     pub fn index(&mut self, value: &Value, key: &Value) -> Result {
         plan::index(self, value, key)
+    }
+
+    /// The object's own method of this name.
+    #[inline]
+    pub fn method(&self, object: &dyn Object, name: &Name) -> Option<&'static Function> {
+        plan::method_of(object, name)
     }
 
     /// Calls a method of the first argument, or else the library function of that name. `None` if

@@ -38,15 +38,16 @@ pub fn cast(call: &mut Call, value: &Value, target: &TypeOf, overflow: Overflow)
             false => Ok(Value::UNIT),
         };
     }
+    if name == "String" && value.is_string() {
+        return Ok(value.clone());
+    }
     let number = || Number::of(value).or_else(|| Some(Constant::of(value)?.number()));
     if let Some(kind) = Kind::named(name)
         && let Some(number) = number()
     {
         return ok(number.cast(kind, overflow)?);
     }
-    if name == "String" && value.is_string()
-        || target.includes(value) && !value.is_map() && !value.is_array()
-    {
+    if target.includes(value) && !value.is_map() && !value.is_array() {
         return Ok(value.clone());
     }
     if let Some(enumeration) = target.enumeration()

@@ -111,6 +111,21 @@ impl Constant {
         })
     }
 
+    /// Whether `other` is this value, if it is of this enumeration. A node's is compared by name,
+    /// which spares finding its number.
+    #[inline]
+    pub fn is(&self, other: &Value) -> Option<bool> {
+        let other = other.object()?;
+        match other.downcast_ref::<Self>() {
+            _ if self.spelling.is_some() || other.type_name() != self.of.name => None,
+            Some(other) => Some(other.value == self.value),
+            None => {
+                let name = other.plain()?.string()?;
+                Some(self.of.name_of(self.value)?.eq_ignore_ascii_case(&name))
+            }
+        }
+    }
+
     /// Its name, or those of its flags, or else its number.
     pub fn name(&self, is_flags: bool) -> String {
         if let Some(name) = self.spelling.as_deref().or(self.of.name_of(self.value)) {

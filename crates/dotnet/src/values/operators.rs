@@ -148,6 +148,15 @@ pub fn equal(call: &mut Call, left: &Value, right: &Value) -> Result<bool> {
     if left.is_unit() || right.is_unit() {
         return Ok(left.is_unit() && right.is_unit());
     }
+    if let (Ok(left), Ok(right)) = (left.as_int(), right.as_int()) {
+        return Ok(left == right);
+    }
+    if let Some(verdict) = right
+        .downcast::<Constant>()
+        .and_then(|right| right.is(left))
+    {
+        return Ok(verdict);
+    }
     if let (Some(left), Some(right)) = (Number::of(left), Number::of(right)) {
         return Ok(left.compare(right) == Some(Ordering::Equal));
     }
@@ -206,6 +215,9 @@ pub fn complement(operand: &Value) -> Result {
 
 /// `++` and `--`, which keep the type.
 pub fn step(call: &mut Call, operands: &[Value]) -> Result {
+    if let Some(result) = quick(&operands[0], Operator::Add, &operands[1]) {
+        return ok(i64::from(result));
+    }
     let result = binary(call, operands, Operator::Add, Overflow::Wraps)?;
     match (Number::of(&operands[0]), Number::of(&result)) {
         (Some(before), Some(after)) => ok(after.cast(before.kind(), Overflow::Wraps)?),

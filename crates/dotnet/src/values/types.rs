@@ -1,6 +1,6 @@
 //! The type of a value: for finding its members, for `is`, and as `typeof` gives it.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use bscript_runtime::Markup;
 
@@ -25,9 +25,10 @@ pub fn type_name(value: &Value) -> String {
 /// The library type whose members a value has.
 #[inline]
 pub fn table_of(value: &Value) -> &'static Known {
+    static STRING: LazyLock<&Known> = LazyLock::new(|| known("String"));
     match value.object() {
         Some(object) => table_of_object(value, &*object),
-        None if value.is_string() => known("String"),
+        None if value.is_string() => &STRING,
         None if value.is_bool() => known("Boolean"),
         None if value.is_array() => known("ReadOnlyCollection"),
         None if value.is_map() => known("IDictionary"),
