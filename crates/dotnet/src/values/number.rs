@@ -276,10 +276,9 @@ impl Number {
 
     /// Both operands in the type that an operator works in.
     pub fn promote(self, other: Self) -> Result<(Self, Self), Failure> {
-        let negative = |number| matches!(number, Self::Integer(_, ..0));
+        
         let kind = match self.kind().max(other.kind()).max(Kind::Int32) {
-            // An `int` beside a `uint` is nearly always a constant, which C# makes a `uint`.
-            Kind::UInt32 if negative(self) || negative(other) => Kind::Int64,
+            Kind::UInt32 if self.kind().min(other.kind()).is_signed() => Kind::Int64,
             kind => kind,
         };
         Ok((

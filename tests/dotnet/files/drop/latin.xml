@@ -1,0 +1,1 @@
+<?xml version='1.0' encoding='windows-1252'?><a>ë</a>
