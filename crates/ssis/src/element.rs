@@ -268,10 +268,6 @@ impl Element<'_> {
         }
     }
 
-    pub fn error(self, code: Code, message: impl Into<String>) {
-        self.report(Fault::new(code, message));
-    }
-
     pub fn warn(self, fault: Fault) {
         self.ledger
             .report(self.node.error(fault).severity(Severity::Warning));

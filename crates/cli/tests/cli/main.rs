@@ -1,6 +1,7 @@
 //! Tests of the real `bscript` binary. `tests/README.md` describes the case files.
 
 mod cases;
+mod interrupted;
 mod limits;
 mod lsp;
 mod process;

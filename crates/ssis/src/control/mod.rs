@@ -1,6 +1,7 @@
 //! The control flow: what packages, containers, tasks and event handlers have in common.
 
 mod event;
+pub mod formula;
 pub mod logging;
 pub mod precedence;
 pub mod property;

@@ -3,12 +3,13 @@
 use bscript_source::{Code, Fault};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::formula::{self, Purpose};
 use super::{Executable, safe_name};
 use crate::context::Context;
 use crate::element::Element;
+use crate::order;
 use crate::setting::{self, Setting, coded};
 use crate::xml::Xml;
-use crate::{expression, order};
 
 const SETTINGS: &[Setting] = &[
     coded(
@@ -180,12 +181,9 @@ fn write_condition<'a>(
             Code::InvalidPackage,
             format!("`{operation}` needs an `Expression`"),
         )),
-        (_, Some(text)) => cx.check_expression(
-            input,
-            Some("Expression"),
-            container,
-            expression::parse(text),
-        ),
+        (_, Some(_)) => {
+            formula::check(cx, input, Some("Expression"), container, Purpose::Condition)
+        }
     }
 }
 

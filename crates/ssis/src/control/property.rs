@@ -2,9 +2,9 @@
 
 use bscript_source::{Code, Fault};
 
+use super::formula::{self, Purpose};
 use crate::context::Context;
 use crate::element::Element;
-use crate::expression;
 use crate::xml::Xml;
 
 /// A property's name, as SSIS spells it, and its expression.
@@ -15,7 +15,7 @@ pub fn read<'a>(cx: &Context<'a>, element: Element<'a>, owner: &str) -> Vec<Prop
     let mut properties: Vec<Property> = Vec::new();
     for item in element.items("Expressions") {
         let text = item.content().trim();
-        cx.check_expression(item, None, item, expression::parse(text));
+        formula::check(cx, item, None, item, Purpose::Value);
         match name(item, owner, element.kind() == "Dataflow") {
             Ok(name) if properties.iter().any(|(earlier, _)| *earlier == name) => {
                 item.report(Fault::new(

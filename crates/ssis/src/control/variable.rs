@@ -3,6 +3,7 @@
 use bscript_source::{Code, Fault};
 
 use super::Executable;
+use super::formula::{self, Purpose};
 use crate::context::Context;
 use crate::element::Element;
 use crate::expression;
@@ -77,10 +78,11 @@ pub fn declare<'a>(cx: &Context<'a>, container: Executable<'a, '_>) -> Vec<Decla
 
 fn read<'a>(cx: &Context<'a>, container: Executable, element: Element<'a>) -> Option<Declared<'a>> {
     let name = element.name();
+    // Beyond ASCII, a word may need marks that are no letters.
     let is_name = name.starts_with(|c: char| c.is_alphabetic() || c == '_')
-        && name
-            .chars()
-            .all(|c| c.is_alphanumeric() || "_@$#".contains(c));
+        && name.chars().all(|c| {
+            c.is_alphanumeric() || "_@$#".contains(c) || !(c.is_ascii() || c.is_whitespace())
+        });
     if !is_name {
         let fault = Fault::new(
             Code::InvalidPackage,
@@ -189,8 +191,8 @@ pub fn write<'a>(
     } in declared
     {
         let element = *element;
-        if let Some(text) = this.expression() {
-            cx.check_expression(element, None, element, expression::parse(text));
+        if this.expression().is_some() {
+            formula::check(cx, element, None, element, Purpose::Value);
         }
         // Real packages have only these two codes. Strings stay out of a dump, as they may be secret.
         let is_in_dump = match element.text("IncludeInDebugDump") {

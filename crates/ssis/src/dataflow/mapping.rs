@@ -181,29 +181,26 @@ impl<'a> Externals<'a> {
     }
 }
 
+/// The source has no name if it is computed.
 pub fn warn_of_truncation(
     at: Element,
-    what: impl Fn() -> String,
-    from: DataType,
-    target: &str,
-    to: DataType,
-) {
+    (source, from): (Option<&str>, DataType), (target, to): (&str, DataType)) {
     if from.is_longer_than(to) {
-        at.warn(Fault::new(
-            Code::Truncation,
-            format!(
-                "{} is {from} and may not fit `{target}`, which is {to}",
-                what()
-            ),
-        ));
+        let what = source.map_or_else(|| "the value".to_owned(), |name| format!("`{name}`"));
+        let target = counterpart(source.unwrap_or_default(), target);
+        at.warn(Fault::new(Code::Truncation, format!("{what} is {from} and may not fit {target}, which is {to}")));
     }
+}
+
+/// What a message calls the second of two columns, which often have one name.
+fn counterpart(first: &str, second: &str) -> String {
+    if first == second { "its counterpart".to_owned() } else { format!("`{second}`") }
 }
 
 /// The fault of two columns that SSIS needs to be of one type.
 pub fn mismatch(left: (&str, DataType), right: (&str, DataType), rule: &str) -> Fault {
     let message = format!(
-        "`{}` is {} and `{}` is {}, but {rule}",
-        left.0, left.1, right.0, right.1
+        "`{}` is {} and {} is {}, but {rule}", left.0, left.1, counterpart(left.0, right.0), right.1
     );
     Fault::new(Code::ColumnType, message)
         .hint("convert one of them with a `DataConversion`, or with a `CAST` in the query")

@@ -20,7 +20,7 @@ pub use clock::NOW;
 pub use constant::Constant;
 use functions::Function;
 use lexer::Operator;
-pub use typing::ANY_LENGTH;
+pub use typing::{ANY_LENGTH, require_boolean};
 
 /// A parsed expression.
 pub struct Expression<'a> {

@@ -101,6 +101,17 @@ impl Expression<'_> {
     }
 }
 
+/// Refuses the result of a condition that is known to be something else.
+pub fn require_boolean(result: Operand) -> Result<(), Fault> {
+    match Class::of(result) {
+        Class::Boolean | Class::Any => Ok(()),
+        found => Err(Fault::new(
+            Code::ExpressionType,
+            format!("a condition must be true or false, but this gives {found}"),
+        )),
+    }
+}
+
 fn all(operands: &[Operand], wanted: Class) -> Result<(), String> {
     let mut classes = operands.iter().map(|&operand| Class::of(operand));
     match classes.find(|&class| !wanted.accepts(class)) {

@@ -168,10 +168,10 @@ impl Home {
         }
         for element in project.items("Parameters") {
             if !self.allows_parameters {
-                element.error(
+                element.report(Fault::new(
                     Code::InvalidPackage,
                     "the package deployment model has no parameters",
-                );
+                ));
             }
             if let Some(parameter) = Parameter::read(element, self.id, options) {
                 self.declare(element, parameter, options);

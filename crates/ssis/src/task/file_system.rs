@@ -1,6 +1,6 @@
 //! The File System task.
 
-use bscript_source::Code;
+use bscript_source::{Code, Fault};
 
 use super::resource::Resource;
 use super::{Body, Task};
@@ -44,10 +44,10 @@ fn write<'a>(cx: &Context<'a>, task: Element<'a>, xml: &mut Xml) {
             .iter()
             .any(|verb| operation.starts_with(verb))
     {
-        task.error(
+        task.report(Fault::new(
             Code::InvalidPackage,
             format!("`{operation}` needs a `FileOutput`, `ExternalFileOutput` or `VariableOutput`"),
-        );
+        ));
     }
     if let Some(destination) = Resource::of(cx, task, "Destination") {
         xml.attr("TaskDestinationPath", destination.by_id())

@@ -4,8 +4,8 @@ use bscript_source::{Code, Fault};
 
 use super::{Body, Task};
 use crate::context::Context;
+use crate::control::formula::{self, Purpose};
 use crate::element::Element;
-use crate::expression::{parse, parse_assignment};
 use crate::xml::Xml;
 
 pub const TASK: Task = Task {
@@ -29,16 +29,12 @@ fn attributes<'a>(cx: &Context<'a>, task: Element<'a>, xml: &mut Xml) {
             .filter(|child| !child.content().trim().is_empty())
         {
             let text = child.content().trim();
-            cx.check_expression(
-                child,
-                None,
-                task,
-                if biml == TEST {
-                    parse(text)
-                } else {
-                    parse_assignment(text)
-                },
-            );
+            let purpose = if biml == TEST {
+                Purpose::Condition
+            } else {
+                Purpose::Assignment
+            };
+            formula::check(cx, child, None, task, purpose);
             xml.attr(ssis, text);
         } else if biml == TEST {
             task.report(Fault::new(

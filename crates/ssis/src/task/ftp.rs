@@ -1,6 +1,6 @@
 //! The FTP task.
 
-use bscript_source::Code;
+use bscript_source::{Code, Fault};
 
 use super::resource::Resource;
 use super::{Body, Task};
@@ -37,10 +37,10 @@ fn write<'a>(cx: &Context<'a>, task: Element<'a>, xml: &mut Xml) {
     let operation = task.text("Operation");
     for (end, other) in [("Local", "Remote"), ("Remote", "Local")] {
         if task.choice(end).is_none() && !operation.contains(other) {
-            task.error(
+            task.report(Fault::new(
                 Code::InvalidPackage,
                 format!("`{operation}` needs a {} path", end.to_lowercase()),
-            );
+            ));
         }
     }
     if let Some(local) = Resource::of(cx, task, "Local") {

@@ -36,7 +36,6 @@ const WITHOUT_EFFECT: &[&str] = &[
     "ScriptProject@VstaMinorVersion",
     "ScriptProjectVariableReference@DataType",
     "TaskflowInputPath@PathAnnotation",
-    // `docs/dataflow.md` explains these.
     "ComponentScriptProjectInputBufferColumn@CodePage",
     "ComponentScriptProjectInputBufferColumn@DataType",
     "ComponentScriptProjectInputBufferColumn@Length",

@@ -2,6 +2,7 @@
 
 use super::prelude::*;
 use crate::dataflow::formula;
+use crate::expression::require_boolean;
 
 pub static CLASS: Class = Class {
     id: "Microsoft.ConditionalSplit",
@@ -15,12 +16,8 @@ fn build(builder: &mut Builder) -> Option<()> {
     for (path, order) in builder.element.items("OutputPaths").zip(0..) {
         let condition = path.child("Expression")?;
         let mut formula = formula::read(builder, condition)?;
-        if let Some(result) = formula.result.filter(|result| result.kind != Kind::Bool) {
-            let message = format!(
-                "a condition must be true or false, but this gives {}",
-                result.kind.constant()
-            );
-            return formula::refuse_text(condition, Fault::new(Code::ExpressionType, message));
+        if let Err(fault) = require_boolean(formula.result) {
+            return formula::refuse_text(condition, fault);
         }
         formula.properties.push(property("EvaluationOrder", order));
         let output = Output {

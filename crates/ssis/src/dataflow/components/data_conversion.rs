@@ -19,10 +19,7 @@ fn build(builder: &mut Builder) -> Option<()> {
         let data_type = DataType::of_column_holding(conversion, Some(source.data_type))?;
         mapping::warn_of_truncation(
             conversion,
-            || format!("`{}`", source.name),
-            source.data_type,
-            &name,
-            data_type,
+            (Some(&source.name), source.data_type), (&name, data_type)
         );
         builder.inputs[0].column(id);
         output.columns.push(

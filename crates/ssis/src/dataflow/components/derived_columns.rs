@@ -61,10 +61,7 @@ fn derive<'a>(builder: &mut Builder<'_, 'a>, declared: Element<'a>) -> Option<()
     {
         mapping::warn_of_truncation(
             declared,
-            || "the value".to_owned(),
-            result,
-            declared.name(),
-            data_type,
+            (None, result), (declared.name(), data_type)
         );
     }
     Some(())

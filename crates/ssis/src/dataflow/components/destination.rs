@@ -130,7 +130,7 @@ pub fn check_fit(at: Element, source: &OutputColumn, target: &ExternalColumn, ru
             rule,
         ));
     } else {
-        mapping::warn_of_truncation(at, || format!("`{}`", source.name), from, &target.name, to);
+        mapping::warn_of_truncation(at, (Some(&source.name), from), (&target.name, to));
     }
     if rules.is_strict_about_unicode
         && from.kind.is_ansi()

@@ -239,10 +239,7 @@ fn copy<'a>(
         }
         mapping::warn_of_truncation(
             copy,
-            || format!("`{}`", source.name),
-            source.data_type,
-            &target.name,
-            target.data_type,
+            (Some(&source.name), source.data_type), (&target.name, target.data_type)
         );
         if !link(builder, id, 1, &source.name) {
             return mapping::refuse_second_use(copy, &target.name);

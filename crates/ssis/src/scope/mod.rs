@@ -1,5 +1,7 @@
 //! Which variables and parameters can be seen from where.
 
+mod system;
+
 use bscript_model::{Node, NodeId, Target, Word};
 use bscript_source::{Code, Fault};
 use rustc_hash::FxHashMap;
@@ -8,7 +10,7 @@ use crate::context::Context;
 use crate::control::safe_name;
 use crate::dataflow::{DataType, Kind};
 use crate::element::Element;
-use crate::expression::{ANY_LENGTH, Constant, Expression, NOW};
+use crate::expression::{ANY_LENGTH, Constant, NOW};
 use crate::id::Guid;
 
 /// A variable or parameter.
@@ -68,59 +70,6 @@ impl<'a> Scopes<'a> {
     }
 }
 
-/// Microsoft's "System Variables" page: each name, its type, and whether only event handlers have it.
-const SYSTEM: &[(&str, &str, bool)] = &[
-    ("CancelEvent", "Int32", false),
-    ("ContainerStartTime", "DateTime", false),
-    ("CreationDate", "DateTime", false),
-    ("CreationName", "String", false),
-    ("CreatorComputerName", "String", false),
-    ("CreatorName", "String", false),
-    ("ExecutionInstanceGUID", "String", false),
-    ("FailedConfigurations", "String", false),
-    ("IgnoreConfigurationsOnLoad", "Boolean", false),
-    ("InteractiveMode", "Boolean", false),
-    ("LastModifiedProductVersion", "String", false),
-    ("LocaleID", "Int32", false),
-    ("MachineName", "String", false),
-    ("OfflineMode", "Boolean", false),
-    ("PackageID", "String", false),
-    ("PackageName", "String", false),
-    ("ParentContainerGUID", "String", false),
-    ("ProductVersion", "String", false),
-    ("ServerExecutionID", "Int64", false),
-    ("StartTime", "DateTime", false),
-    ("TaskID", "String", false),
-    ("TaskName", "String", false),
-    ("TaskTransactionOption", "Int32", false),
-    ("UserName", "String", false),
-    ("VersionBuild", "Int32", false),
-    ("VersionComments", "String", false),
-    ("VersionGUID", "String", false),
-    ("VersionMajor", "Int32", false),
-    ("VersionMinor", "Int32", false),
-    ("Cancel", "Boolean", true),
-    ("ErrorCode", "Int32", true),
-    ("ErrorDescription", "String", true),
-    ("EventHandlerStartTime", "DateTime", true),
-    ("ExecutionStatus", "Int32", true),
-    ("ExecutionValue", "Object", true),
-    ("PercentComplete", "Int32", true),
-    ("ProgressCountHigh", "Int32", true),
-    ("ProgressCountLow", "Int32", true),
-    ("ProgressDescription", "String", true),
-    ("ProgressEvent", "Object", true),
-    ("Propagate", "Boolean", true),
-    ("SourceDescription", "String", true),
-    ("SourceID", "String", true),
-    ("SourceName", "String", true),
-    ("SourceParentGUID", "String", true),
-    ("VariableDescription", "String", true),
-    ("VariableID", "String", true),
-    ("VariableName", "String", true),
-    ("VariableValue", "Object", true),
-];
-
 impl<'a> Context<'a> {
     /// The variable or parameter that an attribute refers to.
     pub fn variable(&self, element: Element<'a>, attribute: &str) -> Option<Variable<'a>> {
@@ -157,8 +106,8 @@ impl<'a> Context<'a> {
                 value: None,
             }
         };
-        if let Some(&(_, data_type, _)) =
-            system_variables(from).find(|known| known.0 == name && fits("System"))
+        if let Some((_, data_type)) =
+            system::seen_from(from).find(|known| known.0 == name && fits("System"))
         {
             // These values stand in for the real ones, to give a query its shape.
             let value = match (name, data_type) {
@@ -204,7 +153,7 @@ impl<'a> Context<'a> {
             .iter()
             .flat_map(|parameters| parameters.keys());
         let mut names: Vec<_> = (declared.map(|variable| variable.qualified.clone()))
-            .chain(system_variables(from).map(|known| format!("System::{}", known.0)))
+            .chain(system::seen_from(from).map(|known| format!("System::{}", known.0)))
             .chain(parameters.map(|name| format!("$Project::{name}")))
             .collect();
         names.sort_unstable();
@@ -247,50 +196,10 @@ impl<'a> Context<'a> {
         found
     }
 
-    /// Checks a control-flow expression that stands in `element` and is evaluated in `from`.
-    pub fn check_expression(
-        &self,
-        element: Element<'a>,
-        attribute: Option<&str>,
-        from: Element<'a>,
-        parsed: Result<Expression, Fault>,
-    ) {
-        let expression = match parsed {
-            Ok(expression) => expression,
-            Err(fault) => return element.report_in(attribute, fault),
-        };
-        let variables = expression.variables().map(|read| {
-            self.required_variable(element, attribute, from, read.namespace, read.name)
-        });
-        let operands: Vec<_> = variables.map(|variable| variable?.operand()).collect();
-        if let Some(column) = expression.columns().next() {
-            let fault = Fault::new(
-                Code::InvalidPackage,
-                format!("`{column}` is read as a column, and only a data flow has columns"),
-            );
-            element.report_in(
-                attribute,
-                fault.hint(format!(
-                    "write `@[User::{0}]` for a variable, or `\"{0}\"` for text",
-                    column.name
-                )),
-            );
-        } else if let Err(fault) = expression.result_type([], operands) {
-            element.report_in(attribute, fault);
-        }
-    }
-
     /// Where a name is looked for, innermost first. Connections lie outside the package, yet see its variables.
     fn containers(&self, from: Element<'a>) -> impl Iterator<Item = NodeId> + use<'a> {
         from.ancestry().chain(self.package).map(Element::id)
     }
-}
-
-fn system_variables(
-    from: Element,
-) -> impl Iterator<Item = &'static (&'static str, &'static str, bool)> + use<> {
-    let in_handler = from.ancestry().any(|owner| owner.kind() == "Event");
-    SYSTEM.iter().filter(move |known| in_handler || !known.2)
 }
 
 fn namespace_of(declaration: Node<'_>) -> &str {
