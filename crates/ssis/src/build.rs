@@ -1,11 +1,7 @@
 //! A whole build: plans where packages go, writes them in parallel, then writes their projects.
 
-use std::collections::hash_map::Entry;
-use std::path::Path;
-use std::sync::{Mutex, PoisonError};
-
 use bscript_metadata::Host;
-use bscript_model::{Diagnostics, Model, Node, NodeId};
+use bscript_model::{Diagnostics, Model, NodeId};
 use bscript_source::{Code, Diagnostic, Fault, Sources};
 use indexmap::IndexSet;
 use rayon::prelude::*;
@@ -13,8 +9,8 @@ use rustc_hash::FxHashMap;
 use zip::PreparedZipFile;
 
 use crate::context::Context;
-use crate::dataflow::Catalog;
 use crate::element::Element;
+use crate::job::Job;
 use crate::ledger::Ledger;
 use crate::options::Options;
 use crate::output::{Output, name};
@@ -36,21 +32,6 @@ pub struct Build<'a> {
     pub existing: Option<&'a ExistingProject>,
 }
 
-/// What the threads of a build share.
-pub struct Job<'a> {
-    pub model: &'a Model,
-    pub sources: &'a Sources,
-    pub host: &'a Host,
-    pub options: &'a Options,
-    pub existing: Option<&'a ExistingProject>,
-    pub output: &'a dyn Output,
-    pub catalog: Catalog<'a>,
-    /// Each package's path in the output; the first, if several projects list it.
-    paths: FxHashMap<NodeId, String>,
-    /// The paths taken so far, by their lower case.
-    claimed: Mutex<FxHashMap<String, String>>,
-}
-
 /// What is kept of a package once its file is out.
 pub struct Written {
     pub summary: Summary,
@@ -64,36 +45,14 @@ pub struct Written {
 impl Build<'_> {
     /// Hands every file to `output`. If any diagnostic is an error, those files are not to be used.
     pub fn write_to(self, output: &dyn Output) -> Vec<Diagnostic> {
-        let Self {
-            model,
-            sources,
-            host,
-            options,
-            existing,
-        } = self;
         let ledger = Ledger::default();
-        let homes = Home::plan(Element::new(model.root(), &ledger), options, existing);
-        let catalog = Catalog::new(model);
-        let mut job = Job {
-            model,
-            sources,
-            host,
-            options,
-            existing,
-            output,
-            catalog,
-            paths: FxHashMap::default(),
-            claimed: Mutex::default(),
-        };
-        for home in &homes {
-            for member in &home.members {
-                let path = format!("{}{}", home.folder, member.file);
-                job.claim(&path)
-                    .unwrap_or_else(|fault| ledger.report(model.node(member.package).error(fault)));
-                job.paths.entry(member.package).or_insert(path);
-            }
-        }
-        let mut diagnostics: IndexSet<_> = ledger.close(model).into_iter().collect();
+        let homes = Home::plan(
+            Element::new(self.model.root(), &ledger),
+            self.options,
+            self.existing,
+        );
+        let job = Job::new(self, &homes, output, &ledger);
+        let mut diagnostics: IndexSet<_> = ledger.close(self.model).into_iter().collect();
         if !diagnostics.iter().any(Diagnostic::is_error) {
             for home in &homes {
                 let mut packages: Vec<_> = home
@@ -178,67 +137,5 @@ impl Job<'_> {
             );
         }
         diagnostics
-    }
-
-    /// Writes a file, other than a package, to a home's folder.
-    pub fn put(&self, home: &Home, file: &str, bytes: &[u8]) -> Result<(), Fault> {
-        let path = format!("{}{file}", home.folder);
-        self.claim(&path)?;
-        self.output.put(&path, bytes)
-    }
-
-    fn claim(&self, path: &str) -> Result<(), Fault> {
-        let message = match self
-            .claimed
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .entry(path.to_lowercase())
-        {
-            Entry::Vacant(free) => {
-                free.insert(path.to_owned());
-                return Ok(());
-            }
-            Entry::Occupied(taken) if taken.get() == path => {
-                format!("two things would both be written to `{path}`")
-            }
-            Entry::Occupied(taken) => format!(
-                "`{path}` and `{}` differ only in case, so on Windows they are one file",
-                taken.get()
-            ),
-        };
-        Err(Fault::new(Code::InvalidFileName, message))
-    }
-
-    /// The path by which a package in `from` finds this one on the server.
-    pub fn deployed_path(&self, package: NodeId, from: &Home) -> String {
-        let path = self.paths.get(&package).map_or("", String::as_str);
-        let path = match &self.options.deploy_path {
-            Some(folder) => format!("{}/{path}", folder.trim_end_matches(['/', '\\'])),
-            None if from.has(package) && from.place != Place::Loose => {
-                format!("{}.dtsx", self.model.node(package).name())
-            }
-            None => format!("{}{path}", "../".repeat(from.folder.matches('/').count())),
-        };
-        let is_for_linux = path.starts_with('/') && !path.starts_with("//");
-        if is_for_linux {
-            path
-        } else {
-            path.replace('/', "\\")
-        }
-    }
-
-    /// The folder of the template that wrote a node.
-    pub fn folder_of(&self, node: Node) -> std::path::PathBuf {
-        let file = node
-            .origin()
-            .map(|origin| self.sources.get(origin.span.file));
-        file.and_then(|file| file.path().parent().map(Path::to_owned))
-            .unwrap_or_default()
-    }
-
-    /// The text of a file that a node names.
-    pub fn read_beside(&self, node: Node, path: &str) -> Result<String, Fault> {
-        let files = self.host.files();
-        files.read_text(&files.resolve(&self.folder_of(node), path))
     }
 }

@@ -1,7 +1,7 @@
 //! Package configurations: settings that a package reads from outside when it starts.
 
-use bscript_model::NodeId;
 use bscript_model::sql::literal;
+use bscript_model::{NodeId, Word};
 use bscript_source::{Code, Fault};
 
 use crate::context::Context;
@@ -30,9 +30,9 @@ pub fn write<'a>(cx: &Context<'a>, package: Element<'a>, xml: &mut Xml) -> Vec<F
     xml.open("DTS:Configurations");
     for (variable, path) in cx.inherited.take() {
         let id = variable
-            .guid("InheritFromPackageParentConfigurationId")
+            .guid(Word::InheritFromPackageParentConfigurationId)
             .unwrap_or_else(|| cx.id.derive("configuration", &path));
-        let parent = variable.text("InheritFromPackageParentConfigurationString");
+        let parent = variable.text(Word::InheritFromPackageParentConfigurationString);
         write_one(
             variable.name(),
             id,
@@ -42,27 +42,27 @@ pub fn write<'a>(cx: &Context<'a>, package: Element<'a>, xml: &mut Xml) -> Vec<F
             xml,
         );
     }
-    for configuration in package.items("PackageConfigurations") {
+    for configuration in package.items(Word::PackageConfigurations) {
         let name = configuration.name();
-        let connection = cx.connection(configuration, "ConnectionName");
-        let values: Vec<_> = configuration.items("ConfigurationValues").collect();
+        let connection = cx.connection(configuration, Word::ConnectionName);
+        let values: Vec<_> = configuration.items(Word::ConfigurationValues).collect();
         let invalid = |need: &str| {
             configuration.report(Fault::new(
                 Code::InvalidPackage,
                 format!("the configuration `{name}` needs {need}"),
             ))
         };
-        let Some(input) = configuration.choice("Input") else {
+        let Some(input) = configuration.choice(Word::Input) else {
             invalid("an input, such as `ExternalFileInput` or `ExternalTableInput`");
             configuration.skip();
             continue;
         };
-        let variable = || input.text("EnvironmentVariable").to_owned();
+        let variable = || input.text(Word::EnvironmentVariable).to_owned();
         let (kind, string) = match input.kind() {
-            "EnvironmentVariableInput" => (ENVIRONMENT_VARIABLE, variable()),
-            "IndirectFileInput" => (INDIRECT_XML_FILE, variable()),
-            "IndirectSqlServerInput" => (INDIRECT_SQL_SERVER, variable()),
-            "FileInput" | "ExternalFileInput" => {
+            Word::EnvironmentVariableInput => (ENVIRONMENT_VARIABLE, variable()),
+            Word::IndirectFileInput => (INDIRECT_XML_FILE, variable()),
+            Word::IndirectSqlServerInput => (INDIRECT_SQL_SERVER, variable()),
+            Word::FileInput | Word::ExternalFileInput => {
                 (XML_FILE, input.file_path().unwrap_or_default().to_owned())
             }
             _ => {
@@ -85,7 +85,7 @@ pub fn write<'a>(cx: &Context<'a>, package: Element<'a>, xml: &mut Xml) -> Vec<F
         let target = values
             .first()
             .filter(|_| kind == ENVIRONMENT_VARIABLE)
-            .map(|value| value.text("PropertyPath"));
+            .map(|value| value.text(Word::PropertyPath));
         match (kind, &values[..]) {
             // The environment gives the value.
             (ENVIRONMENT_VARIABLE, [only]) => only.skip(),
@@ -136,10 +136,10 @@ fn write_one(name: &str, id: Guid, kind: u8, string: &str, target: Option<&str>,
 }
 
 fn value_of(cx: &Context, value: Element) -> String {
-    let text = value.text("Value");
+    let text = value.text(Word::Value);
     if !cx.options.keep_passwords
         && !text.is_empty()
-        && value.text("PropertyPath").ends_with("Password]")
+        && value.text(Word::PropertyPath).ends_with("Password]")
     {
         let fault = Fault::new(
             Code::SecretLeftOut,
@@ -159,8 +159,8 @@ fn xml_file(cx: &Context, values: &[Element]) -> String {
     for &value in values {
         xml.open("Configuration")
             .attr("ConfiguredType", "Property")
-            .attr("Path", value.text("PropertyPath"))
-            .attr("ValueType", value.text("DataType"));
+            .attr("Path", value.text(Word::PropertyPath))
+            .attr("ValueType", value.text(Word::DataType));
         xml.leaf("ConfiguredValue", value_of(cx, value)).close();
     }
     xml.close();
@@ -175,12 +175,12 @@ fn sql_file(cx: &Context, filter: &str, input: Element, values: &[Element]) -> S
 
     let mut sql = "\u{feff}".to_owned();
     for &value in values {
-        let (filter, path) = (literal(filter), literal(value.text("PropertyPath")));
+        let (filter, path) = (literal(filter), literal(value.text(Word::PropertyPath)));
         sql += &format!(
             "IF NOT EXISTS (SELECT * FROM {table} WHERE ConfigurationFilter = {filter} AND PackagePath = {path})\n\
              INSERT INTO {table} (ConfigurationFilter, PackagePath, ConfiguredValueType, ConfiguredValue)\n\
              VALUES ({filter}, {path}, {}, {});\n",
-            literal(value.text("DataType")),
+            literal(value.text(Word::DataType)),
             literal(&value_of(cx, value)),
         );
     }

@@ -2,11 +2,9 @@
 
 use std::cell::RefCell;
 
-use bscript_metadata::Host;
-
-use crate::build::Job;
 use crate::connection::Connections;
-use crate::dataflow::Catalog;
+use crate::job::Job;
+
 use crate::element::Element;
 use crate::id::Guid;
 use crate::options::{Options, Target};
@@ -17,8 +15,7 @@ use crate::scope::Scopes;
 pub struct Context<'a> {
     pub job: &'a Job<'a>,
     pub options: &'a Options,
-    pub host: &'a Host,
-    pub catalog: &'a Catalog<'a>,
+
     pub target: Target,
     pub home: &'a Home,
     /// `None` while a project's own files are written.
@@ -38,8 +35,7 @@ impl<'a> Context<'a> {
         Self {
             job,
             options: job.options,
-            host: job.host,
-            catalog: &job.catalog,
+
             target: job.options.target,
             home,
             package,

@@ -18,12 +18,6 @@ pub struct Element<'a> {
     ledger: &'a Ledger,
 }
 
-fn word(name: &str) -> Word {
-    let word = Word::find(name);
-    debug_assert!(word.is_some(), "`{name}` is not in the vocabulary");
-    word.unwrap_or(Word::Biml)
-}
-
 /// Moving about.
 impl<'a> Element<'a> {
     pub fn new(node: Node<'a>, ledger: &'a Ledger) -> Self {
@@ -49,8 +43,8 @@ impl<'a> Element<'a> {
     }
 
     /// The element's name, such as `ExecuteSQL`.
-    pub fn kind(self) -> &'a str {
-        self.node.element_name()
+    pub fn kind(self) -> Word {
+        self.node.element()
     }
 
     /// The element that it belongs to: a column's component, not its `Columns`.
@@ -63,24 +57,22 @@ impl<'a> Element<'a> {
         std::iter::successors(Some(self), |element| element.parent())
     }
 
-    pub fn child(self, name: &str) -> Option<Self> {
-        self.node.child(word(name)).map(|child| self.visit(child))
+    pub fn child(self, name: Word) -> Option<Self> {
+        self.node.child(name).map(|child| self.visit(child))
     }
 
     /// The child that was given, of a group of alternatives in the vocabulary.
-    pub fn choice(self, group: &str) -> Option<Self> {
-        self.node.choice(word(group)).map(|child| self.visit(child))
+    pub fn choice(self, group: Word) -> Option<Self> {
+        self.node.choice(group).map(|child| self.visit(child))
     }
 
     /// The items in one of its lists, such as `Columns`.
-    pub fn items(self, list: &str) -> impl Iterator<Item = Self> + Clone + use<'a> {
-        self.node
-            .items(word(list))
-            .map(move |item| self.visit(item))
+    pub fn items(self, list: Word) -> impl Iterator<Item = Self> + Clone + use<'a> {
+        self.node.items(list).map(move |item| self.visit(item))
     }
 
     /// The element that an attribute refers to; for an output, its task or component.
-    pub fn reference(self, attribute: &str) -> Option<Self> {
+    pub fn reference(self, attribute: Word) -> Option<Self> {
         self.node
             .reference(self.read(attribute))
             .map(|target| self.with(target))
@@ -95,10 +87,9 @@ impl<'a> Element<'a> {
 /// Reading values.
 impl<'a> Element<'a> {
     /// Notes that an attribute is read, for a caller that then reads it from the node.
-    pub fn read(self, attribute: &str) -> Word {
-        let word = word(attribute);
-        self.ledger.read(self.node, word);
-        word
+    pub fn read(self, attribute: Word) -> Word {
+        self.ledger.read(self.node, attribute);
+        attribute
     }
 
     pub fn name(self) -> &'a str {
@@ -106,17 +97,17 @@ impl<'a> Element<'a> {
     }
 
     /// Whether an attribute was written. This does not count as reading it.
-    pub fn has(self, attribute: &str) -> bool {
-        self.node.attribute(word(attribute)).is_some()
+    pub fn has(self, attribute: Word) -> bool {
+        self.node.attribute(attribute).is_some()
     }
 
     /// An attribute as it was written, without a default.
-    pub fn given(self, attribute: &str) -> Option<&'a str> {
+    pub fn given(self, attribute: Word) -> Option<&'a str> {
         self.node.get(self.read(attribute))
     }
 
     /// An attribute or its default, or `None` if this kind of element has no such attribute.
-    pub fn value(self, attribute: &str) -> Option<&'a str> {
+    pub fn value(self, attribute: Word) -> Option<&'a str> {
         let word = self.read(attribute);
         self.node
             .kind()
@@ -125,34 +116,35 @@ impl<'a> Element<'a> {
     }
 
     /// An attribute or its default. A value of an enumeration comes in its usual spelling.
-    pub fn text(self, attribute: &str) -> &'a str {
+    pub fn text(self, attribute: Word) -> &'a str {
         self.node.text(self.read(attribute))
     }
 
-    pub fn flag(self, attribute: &str) -> bool {
+    pub fn flag(self, attribute: Word) -> bool {
         self.node.flag(self.read(attribute))
     }
 
-    pub fn number(self, attribute: &str) -> i64 {
+    pub fn number(self, attribute: Word) -> i64 {
         self.node.integer(self.read(attribute))
     }
 
     /// The number of a locale, unless it is `None` or `Inherited`.
-    pub fn locale(self, attribute: &str) -> Option<u32> {
+    pub fn locale(self, attribute: Word) -> Option<u32> {
         self.node.locale(self.read(attribute))
     }
 
-    pub fn guid(self, attribute: &str) -> Option<Guid> {
+    pub fn guid(self, attribute: Word) -> Option<Guid> {
         self.given(attribute).and_then(Guid::parse)
     }
 
     /// The `Id` that the user pinned on it, or else one derived from its owner's.
     pub fn guid_within(self, owner: Guid, kind: &str, name: &str) -> Guid {
-        self.guid("Id").unwrap_or_else(|| owner.derive(kind, name))
+        self.guid(Word::Id)
+            .unwrap_or_else(|| owner.derive(kind, name))
     }
 
     /// What SSIS writes for the value of an enumeration. A value that has no code is an error.
-    pub fn code(self, attribute: &str, codes: Codes) -> Option<&'static str> {
+    pub fn code(self, attribute: Word, codes: Codes) -> Option<&'static str> {
         let value = self.text(attribute);
         let code = codes
             .iter()
@@ -190,11 +182,11 @@ impl<'a> Element<'a> {
     }
 
     /// The same for an attribute.
-    pub fn markup_in(self, attribute: &str) -> Option<&'a str> {
+    pub fn markup_in(self, attribute: Word) -> Option<&'a str> {
         self.checked_markup(Some(attribute), self.text(attribute))
     }
 
-    fn checked_markup(self, attribute: Option<&str>, text: &'a str) -> Option<&'a str> {
+    fn checked_markup(self, attribute: Option<Word>, text: &'a str) -> Option<&'a str> {
         let text = Some(text.trim()).filter(|text| !text.is_empty())?;
         let Err(reason) = crate::markup::check_fragment(text) else {
             return Some(text);
@@ -212,11 +204,11 @@ impl<'a> Element<'a> {
     /// The path of a resource that names a file, by its connection or by itself.
     pub fn file_path(self) -> Option<&'a str> {
         // These describe a connection, and here there is only the path.
-        self.ignore("FileUsageType");
-        self.ignore("RelativePath");
+        self.ignore(Word::FileUsageType);
+        self.ignore(Word::RelativePath);
         let path = self
-            .given("ExternalFilePath")
-            .or_else(|| self.reference("ConnectionName")?.given("FilePath"));
+            .given(Word::ExternalFilePath)
+            .or_else(|| self.reference(Word::ConnectionName)?.given(Word::FilePath));
         if path.is_none() {
             self.report(Fault::new(
                 Code::InvalidPackage,
@@ -228,12 +220,18 @@ impl<'a> Element<'a> {
 
     /// The SQL name of the table that a resource names.
     pub fn table_name(self) -> Option<String> {
-        let external = self.given("Table").map(str::to_owned);
-        external.or_else(|| Some(self.reference("TableName")?.node.schema_qualified_name()))
+        let external = self.given(Word::Table).map(str::to_owned);
+        external.or_else(|| {
+            Some(
+                self.reference(Word::TableName)?
+                    .node
+                    .schema_qualified_name(),
+            )
+        })
     }
 
     /// Passes over an attribute that has no counterpart in SSIS. Say why where this is called.
-    pub fn ignore(self, attribute: &str) {
+    pub fn ignore(self, attribute: Word) {
         self.read(attribute);
     }
 
@@ -254,13 +252,12 @@ impl Element<'_> {
         self.ledger.report(self.node.error(fault));
     }
 
-    pub fn report_at(self, attribute: &str, fault: Fault) {
-        self.ledger
-            .report(self.node.error_at(word(attribute), fault));
+    pub fn report_at(self, attribute: Word, fault: Fault) {
+        self.ledger.report(self.node.error_at(attribute, fault));
     }
 
     /// An error in an attribute's value, or else in the element's text.
-    pub fn report_in(self, attribute: Option<&str>, fault: Fault) {
+    pub fn report_in(self, attribute: Option<Word>, fault: Fault) {
         match (attribute, self.node.value_origin()) {
             (Some(attribute), _) => self.report_at(attribute, fault),
             (None, Some(origin)) => self.ledger.report(fault.at(origin)),
@@ -273,10 +270,10 @@ impl Element<'_> {
             .report(self.node.error(fault).severity(Severity::Warning));
     }
 
-    pub fn warn_at(self, attribute: &str, fault: Fault) {
+    pub fn warn_at(self, attribute: Word, fault: Fault) {
         self.ledger.report(
             self.node
-                .error_at(word(attribute), fault)
+                .error_at(attribute, fault)
                 .severity(Severity::Warning),
         );
     }

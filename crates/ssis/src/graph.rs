@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use bscript_model::{Kind, Node};
+use bscript_model::{Kind, Node, Word};
 
 use crate::control::precedence::{self, Constraint};
 use crate::dataflow;
@@ -36,7 +36,7 @@ impl Chart {
 
     /// Draws a task and its handlers, and returns its number.
     fn task(&mut self, task: Element) -> usize {
-        let is_flow = task.kind() == "Dataflow";
+        let is_flow = task.kind() == Word::Dataflow;
         let number = if is_flow || task.node().is(Kind::ContainerTaskBase) {
             let number = self.next();
             self.line(format_args!(
@@ -56,12 +56,12 @@ impl Chart {
         } else {
             self.shape(task, ["[", "]"])
         };
-        if task.flag("Disabled") {
+        if task.flag(Word::Disabled) {
             self.line(format_args!(
                 "style n{number} stroke-dasharray: 4 4,opacity:0.5"
             ));
         }
-        for handler in task.items("Events") {
+        for handler in task.items(Word::Events) {
             let handler = self.task(handler);
             self.line(format_args!("n{number} -.- n{handler}"));
         }
@@ -69,7 +69,7 @@ impl Chart {
     }
 
     fn tasks(&mut self, container: Element) {
-        let tasks: Vec<_> = container.items("Tasks").collect();
+        let tasks: Vec<_> = container.items(Word::Tasks).collect();
         let numbers: Vec<_> = tasks.iter().map(|&task| self.task(task)).collect();
         for constraint in precedence::constraints(container, &tasks) {
             let arrow = if constraint.needs_all { "-->" } else { "-.->" };
@@ -84,7 +84,7 @@ impl Chart {
 
     fn components(&mut self, flow: Element) {
         let numbers: Vec<_> = flow
-            .items("Transformations")
+            .items(Word::Transformations)
             .map(|component| self.shape(component, ["([", "])"]))
             .collect();
         for (from, to, output) in dataflow::edges(flow) {
@@ -123,15 +123,17 @@ impl Chart {
 }
 
 fn kind(task: Element<'_>) -> &str {
-    task.value("EventType").unwrap_or(task.kind())
+    task.value(Word::EventType).unwrap_or(task.kind().as_str())
 }
 
 fn condition(constraint: &Constraint) -> String {
     let outcome = constraint.outcome;
-    match constraint
-        .input
-        .map(|input| (input.text("EvaluationOperation"), input.text("Expression")))
-    {
+    match constraint.input.map(|input| {
+        (
+            input.text(Word::EvaluationOperation),
+            input.text(Word::Expression),
+        )
+    }) {
         Some(("Expression", expression)) => expression.to_owned(),
         Some(("ExpressionAndConstraint", expression)) => format!("{outcome} and {expression}"),
         Some(("ExpressionOrConstraint", expression)) => format!("{outcome} or {expression}"),

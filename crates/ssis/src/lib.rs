@@ -13,6 +13,7 @@ mod element;
 mod expression;
 mod graph;
 mod id;
+mod job;
 mod ledger;
 mod markup;
 mod options;

@@ -1,5 +1,6 @@
 //! A `.dtsx` file.
 
+use bscript_model::Word;
 use bscript_source::{Code, Fault};
 
 use crate::configuration;
@@ -22,27 +23,31 @@ pub const FORMAT_VERSION: u8 = 8;
 const USUAL_BYTES: usize = 64 << 10;
 
 const SETTINGS: &[Setting] = &[
-    number("VersionMajor", "DTS:VersionMajor").always(),
-    number("VersionMinor", "DTS:VersionMinor"),
-    number("VersionBuild", "DTS:VersionBuild").always(),
-    text("SsisVersionComments", "DTS:VersionComments"),
-    text("CreationDate", "DTS:CreationDate"),
-    text("CreatorName", "DTS:CreatorName"),
-    text("CreatorComputerName", "DTS:CreatorComputerName"),
-    number("MaxConcurrentExecutables", "DTS:MaxConcurrentExecutables").unless("-1"),
-    flag("SaveCheckpoints", "DTS:SaveCheckpoints"),
-    text("CheckpointFileName", "DTS:CheckpointFileName"),
+    number(Word::VersionMajor, "DTS:VersionMajor").always(),
+    number(Word::VersionMinor, "DTS:VersionMinor"),
+    number(Word::VersionBuild, "DTS:VersionBuild").always(),
+    text(Word::SsisVersionComments, "DTS:VersionComments"),
+    text(Word::CreationDate, "DTS:CreationDate"),
+    text(Word::CreatorName, "DTS:CreatorName"),
+    text(Word::CreatorComputerName, "DTS:CreatorComputerName"),
+    number(
+        Word::MaxConcurrentExecutables,
+        "DTS:MaxConcurrentExecutables",
+    )
+    .unless("-1"),
+    flag(Word::SaveCheckpoints, "DTS:SaveCheckpoints"),
+    text(Word::CheckpointFileName, "DTS:CheckpointFileName"),
     coded(
-        "CheckpointUsage",
+        Word::CheckpointUsage,
         "DTS:CheckpointUsage",
         &[("Never", "0"), ("IfExists", "1"), ("Always", "2")],
     ),
     flag(
-        "SuppressConfigurationWarnings",
+        Word::SuppressConfigurationWarnings,
         "DTS:SuppressConfigurationWarnings",
     ),
     coded(
-        "PriorityClass",
+        Word::PriorityClass,
         "DTS:PackagePriorityClass",
         &[
             ("Default", "0"),
@@ -53,7 +58,7 @@ const SETTINGS: &[Setting] = &[
         ],
     ),
     coded(
-        "SsisPackageType",
+        Word::SsisPackageType,
         "DTS:PackageType",
         &[
             ("Default", "0"),
@@ -91,9 +96,9 @@ pub struct Package {
 pub fn write<'a>(cx: &Context<'a>, package: Element<'a>) -> Package {
     package.require_all_read();
     // A label for people, which BimlStudio also uses as a folder.
-    package.ignore("Type");
+    package.ignore(Word::Type);
     // The home has decided where the file goes.
-    package.ignore("PackageSubpath");
+    package.ignore(Word::PackageSubpath);
     let this = Executable {
         element: package,
         ref_id: "Package",
@@ -112,7 +117,8 @@ pub fn write<'a>(cx: &Context<'a>, package: Element<'a>) -> Package {
     control::write_content(cx, this, &Body::Tasks, &mut body);
     let mut configurations = Xml::fragment(1);
     let companions = configuration::write(cx, package, &mut configurations);
-    let is_configured = !package.flag("DisablePackageConfigurations") && !configurations.is_empty();
+    let is_configured =
+        !package.flag(Word::DisablePackageConfigurations) && !configurations.is_empty();
     logging::write_providers(cx, &mut configurations);
 
     let mut xml = Xml::document();
@@ -151,7 +157,7 @@ pub fn write<'a>(cx: &Context<'a>, package: Element<'a>) -> Package {
 /// Also brings the package's parameters into scope.
 fn summarize<'a>(cx: &Context<'a>, package: Element<'a>) -> Summary {
     let mut parameters = Vec::new();
-    for element in package.items("Parameters") {
+    for element in package.items(Word::Parameters) {
         if !cx.home.allows_parameters {
             let fault = Fault::new(
                 Code::InvalidPackage,
@@ -172,10 +178,11 @@ fn summarize<'a>(cx: &Context<'a>, package: Element<'a>) -> Summary {
         name: control::safe_name(package.name()),
         id: cx.id_of(package, "executable", "Package"),
         version_id: package
-            .guid("VersionGuid")
+            .guid(Word::VersionGuid)
             .unwrap_or_else(|| cx.id.derive("version", "")),
-        version: ["VersionMajor", "VersionMinor", "VersionBuild"].map(|part| package.number(part)),
-        comments: package.text("SsisVersionComments").to_owned(),
+        version: [Word::VersionMajor, Word::VersionMinor, Word::VersionBuild]
+            .map(|part| package.number(part)),
+        comments: package.text(Word::SsisVersionComments).to_owned(),
         description: package.description().unwrap_or_default().to_owned(),
         protection: Protection::of_package(package, cx.home.protection),
         parameters,

@@ -1,5 +1,6 @@
 //! Parameters of packages, of projects, and of the connections in a project's manifest.
 
+use bscript_model::Word;
 use bscript_source::{Code, Fault};
 
 use crate::element::Element;
@@ -27,13 +28,13 @@ impl Parameter {
     /// Reads a `Parameter` of the package or project whose id is `owner`.
     pub fn read(element: Element, owner: Guid, options: &Options) -> Option<Self> {
         let (name, text) = (element.name(), element.content());
-        let type_name = element.text("DataType");
+        let type_name = element.text(Word::DataType);
         let Some(data_type) =
             ValueType::named(type_name).filter(|known| known.in_project.is_some())
         else {
             element.skip();
             element.report_at(
-                "DataType",
+                Word::DataType,
                 Fault::new(
                     Code::InvalidPackage,
                     format!("a parameter cannot be of type {type_name}"),
@@ -41,7 +42,7 @@ impl Parameter {
             );
             return None;
         };
-        let is_sensitive = element.flag("IsSensitive");
+        let is_sensitive = element.flag(Word::IsSensitive);
         let value = if is_sensitive {
             if !text.trim().is_empty() {
                 let fault = Fault::new(
@@ -52,7 +53,7 @@ impl Parameter {
             }
             None
         } else {
-            let is_declared_public = element.given("IsSensitive").is_some();
+            let is_declared_public = element.given(Word::IsSensitive).is_some();
             let text =
                 secret::plain_text(options.keep_passwords || is_declared_public, element, text);
             data_type
@@ -65,9 +66,9 @@ impl Parameter {
             id: Some(element.guid_within(owner, "parameter", name)),
             description: element.description().unwrap_or_default().to_owned(),
             data_type,
-            is_required: element.flag("IsRequired"),
+            is_required: element.flag(Word::IsRequired),
             is_sensitive,
-            is_in_dump: element.text("IncludeInDebugDump") == "Include",
+            is_in_dump: element.text(Word::IncludeInDebugDump) == "Include",
             value,
         })
     }

@@ -1,72 +1,12 @@
 //! Keeps passwords out of what is written. bscript cannot encrypt as SSIS does, so at every
 //! protection level a sensitive value is left out, and the user is told how to supply it.
 
+use bscript_model::Word;
 use bscript_source::{Code, Fault};
 
+use crate::connection::string::pairs;
 use crate::context::Context;
 use crate::element::Element;
-
-/// One `key=value;` of a connection string.
-pub struct Pair<'a> {
-    pub key: &'a str,
-    /// Without its quotes.
-    pub value: &'a str,
-    /// All of it, with its semicolon.
-    text: &'a str,
-}
-
-/// Splits a connection string as OLE DB, ADO.NET and ODBC do: a value may be in quotes or braces,
-/// within which the closing mark is doubled.
-pub fn pairs(string: &str) -> impl Iterator<Item = Pair<'_>> {
-    let mut rest = string;
-    std::iter::from_fn(move || {
-        if rest.is_empty() {
-            return None;
-        }
-        let key_end = rest.find(['=', ';']).unwrap_or(rest.len());
-        let after_key = &rest[key_end..];
-        let value = after_key
-            .strip_prefix('=')
-            .unwrap_or(after_key)
-            .trim_start();
-        let quoted = quoted_length(value);
-        let length = value[quoted..]
-            .find(';')
-            .map_or(value.len(), |end| quoted + end);
-        let (text, next) = rest.split_at((rest.len() - value.len() + length + 1).min(rest.len()));
-        let value = if quoted > 0 {
-            &value[1..quoted - 1]
-        } else {
-            value[..length].trim_end()
-        };
-        let pair = Pair {
-            key: rest[..key_end].trim(),
-            value,
-            text,
-        };
-        rest = next;
-        Some(pair)
-    })
-}
-
-/// The length of the quoted text that `value` starts with, or 0.
-fn quoted_length(value: &str) -> usize {
-    let bytes = value.as_bytes();
-    let closing = match bytes.first() {
-        Some(b'{') => b'}',
-        Some(&quote @ (b'"' | b'\'')) => quote,
-        _ => return 0,
-    };
-    let mut index = 1;
-    while let Some(&byte) = bytes.get(index) {
-        match (byte == closing, bytes.get(index + 1) == Some(&closing)) {
-            (true, false) => return index + 1,
-            (true, true) => index += 2,
-            (false, _) => index += 1,
-        }
-    }
-    0
-}
 
 fn is_secret(key: &str) -> bool {
     const ENDINGS: &[&str] = &[
@@ -136,7 +76,7 @@ fn url_without_secrets(url: &str) -> Option<String> {
 }
 
 /// The string or URL in an attribute of a connection, as it may be written.
-pub fn address(cx: &Context, connection: Element, attribute: &str) -> String {
+pub fn address(cx: &Context, connection: Element, attribute: Word) -> String {
     let string = connection.text(attribute);
     let Some(kept) = without_secrets(string).filter(|_| !cx.options.keep_passwords) else {
         return string.to_owned();
@@ -146,7 +86,7 @@ pub fn address(cx: &Context, connection: Element, attribute: &str) -> String {
 }
 
 /// Says that the password in this attribute of a connection was left out of this SSIS property.
-pub fn password_left_out(connection: Element, attribute: &str, property: &str) {
+pub fn password_left_out(connection: Element, attribute: Word, property: &str) {
     let name = connection.name();
     let fault = Fault::new(Code::SecretLeftOut, format!("the password of the connection `{name}` was left out"))
         .hint(format!("on the server, set `CM.{name}.{property}` in the catalog, or `\\Package.Connections[{name}].Properties[{property}]` with `dtexec /Set`"))

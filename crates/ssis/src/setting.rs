@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use bscript_model::Word;
+
 use crate::context::Context;
 use crate::element::Element;
 use crate::xml::Xml;
@@ -11,7 +13,7 @@ pub type Codes = &'static [(&'static str, &'static str)];
 
 /// One attribute, in both languages.
 pub struct Setting {
-    biml: &'static str,
+    biml: Word,
     ssis: &'static str,
     form: Form,
     /// What SSIS assumes when the attribute is absent. `None` if it must be present.
@@ -27,12 +29,7 @@ enum Form {
     Connection,
 }
 
-const fn setting(
-    biml: &'static str,
-    ssis: &'static str,
-    form: Form,
-    assumed: &'static str,
-) -> Setting {
+const fn setting(biml: Word, ssis: &'static str, form: Form, assumed: &'static str) -> Setting {
     Setting {
         biml,
         ssis,
@@ -41,30 +38,30 @@ const fn setting(
     }
 }
 
-pub const fn text(biml: &'static str, ssis: &'static str) -> Setting {
+pub const fn text(biml: Word, ssis: &'static str) -> Setting {
     setting(biml, ssis, Form::Text, "")
 }
 
-pub const fn number(biml: &'static str, ssis: &'static str) -> Setting {
+pub const fn number(biml: Word, ssis: &'static str) -> Setting {
     setting(biml, ssis, Form::Number, "0")
 }
 
-pub const fn flag(biml: &'static str, ssis: &'static str) -> Setting {
+pub const fn flag(biml: Word, ssis: &'static str) -> Setting {
     setting(biml, ssis, Form::Flag, "False")
 }
 
 /// The first of the codes is the one that SSIS assumes.
-pub const fn coded(biml: &'static str, ssis: &'static str, codes: Codes) -> Setting {
+pub const fn coded(biml: Word, ssis: &'static str, codes: Codes) -> Setting {
     setting(biml, ssis, Form::Coded(codes), codes[0].1)
 }
 
 /// A reference to a variable, written `User::Name`.
-pub const fn variable(biml: &'static str, ssis: &'static str) -> Setting {
+pub const fn variable(biml: Word, ssis: &'static str) -> Setting {
     setting(biml, ssis, Form::Variable, "")
 }
 
 /// A reference to a connection, written as its id.
-pub const fn connection(biml: &'static str, ssis: &'static str) -> Setting {
+pub const fn connection(biml: Word, ssis: &'static str) -> Setting {
     setting(biml, ssis, Form::Connection, "")
 }
 

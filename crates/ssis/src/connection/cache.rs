@@ -1,5 +1,7 @@
 //! Cache connections, which hold rows for lookups.
 
+use bscript_model::Word;
+
 use super::{Connection, Manager, Properties, text};
 use crate::context::Context;
 use crate::dataflow::DataType;
@@ -7,7 +9,7 @@ use crate::element::Element;
 use crate::xml::Xml;
 
 pub const MANAGER: Manager = Manager {
-    elements: &["CacheConnection"],
+    elements: &[Word::CacheConnection],
     creation_name: |_| "CACHE".into(),
     write,
 };
@@ -15,19 +17,19 @@ pub const MANAGER: Manager = Manager {
 fn write<'a>(_: &Context<'a>, connection: &Connection<'a>, xml: &mut Xml) -> Properties {
     let path = connection
         .element
-        .reference("PersistFileConnectionName")
-        .map(|file| file.text("FilePath"));
+        .reference(Word::PersistFileConnectionName)
+        .map(|file| file.text(Word::FilePath));
     xml.open("DTS:ConnectionManager")
         .attr_if(path.is_some(), "DTS:UseFile", "True")
         .attr_opt("DTS:ConnectionString", path);
     let format = connection
         .element
-        .reference("RawFileFormatName")
+        .reference(Word::RawFileFormatName)
         .inspect(|format| format.require_all_read());
     xml.open("DTS:CacheColumns");
     for column in format
         .into_iter()
-        .flat_map(|format| format.items("Columns"))
+        .flat_map(|format| format.items(Word::Columns))
     {
         write_column(connection, column, xml);
     }
@@ -39,7 +41,7 @@ fn write_column(connection: &Connection, column: Element, xml: &mut Xml) {
     let Some(data_type) = DataType::of_column(column) else {
         return;
     };
-    let index = column.number("IndexPosition");
+    let index = column.number(Word::IndexPosition);
     xml.open("DTS:CacheColumn")
         .attr("DTS:DataType", data_type.kind.code())
         .attr_if(data_type.length != 0, "DTS:Length", data_type.length)

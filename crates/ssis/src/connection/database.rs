@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use bscript_model::Word;
+
 use super::{Connection, Manager, Properties, text};
 use crate::context::Context;
 use crate::element::Element;
@@ -10,22 +12,22 @@ use crate::value::Value;
 use crate::xml::Xml;
 
 pub const OLE_DB: Manager = Manager {
-    elements: &["OleDbConnection", "Connection"],
+    elements: &[Word::OleDbConnection, Word::Connection],
     creation_name: |_| "OLEDB".into(),
     write,
 };
 pub const ODBC: Manager = Manager {
-    elements: &["OdbcConnection"],
+    elements: &[Word::OdbcConnection],
     creation_name: |_| "ODBC".into(),
     write,
 };
 pub const EXCEL: Manager = Manager {
-    elements: &["ExcelConnection"],
+    elements: &[Word::ExcelConnection],
     creation_name: |_| "EXCEL".into(),
     write,
 };
 pub const ADO_NET: Manager = Manager {
-    elements: &["AdoNetConnection"],
+    elements: &[Word::AdoNetConnection],
     creation_name: ado_net_name,
     write,
 };
@@ -56,8 +58,8 @@ const PROVIDERS: &[[&str; 4]] = &[
 /// Any other provider is written as it is given, for SSIS to find.
 fn ado_net_name(element: Element<'_>) -> Cow<'_, str> {
     let (provider, is_looked_up) = (
-        element.text("Provider").trim(),
-        element.flag("LookupProviderFactory"),
+        element.text(Word::Provider).trim(),
+        element.flag(Word::LookupProviderFactory),
     );
     let known = PROVIDERS.iter().find(|[short, invariant, class, _]| {
         is_looked_up
@@ -74,18 +76,18 @@ fn ado_net_name(element: Element<'_>) -> Cow<'_, str> {
 }
 
 fn write<'a>(cx: &Context<'a>, connection: &Connection<'a>, xml: &mut Xml) -> Properties {
-    let string = secret::address(cx, connection.element, "ConnectionString");
-    let is_retained = connection.element.flag("RetainSameConnection")
+    let string = secret::address(cx, connection.element, Word::ConnectionString);
+    let is_retained = connection.element.flag(Word::RetainSameConnection)
         | connection
             .adjustment
-            .is_some_and(|own| own.flag("RetainSameConnection"));
+            .is_some_and(|own| own.flag(Word::RetainSameConnection));
     xml.open("DTS:ConnectionManager")
         .attr_if(is_retained, "DTS:Retain", "True")
         .attr("DTS:ConnectionString", &string)
         .close();
 
     let part = |keys: &[&str]| {
-        let pair = secret::pairs(&string)
+        let pair = super::string::pairs(&string)
             .filter(|pair| keys.iter().any(|key| key.eq_ignore_ascii_case(pair.key)))
             .last();
         pair.and_then(|pair| text(pair.value))

@@ -1,5 +1,6 @@
 //! Flat file connections, which carry their file's format.
 
+use bscript_model::Word;
 use bscript_source::{Code, Fault};
 
 use super::delimiter::{decode, encode};
@@ -12,9 +13,9 @@ use crate::setting::{self, Setting, flag, number};
 use crate::xml::Xml;
 
 pub const MANAGER: Manager = Manager {
-    elements: &["FlatFileConnection"],
+    elements: &[Word::FlatFileConnection],
     creation_name: |element| {
-        if element.flag("HasMultipleFiles") {
+        if element.flag(Word::HasMultipleFiles) {
             "MULTIFLATFILE"
         } else {
             "FLATFILE"
@@ -25,33 +26,38 @@ pub const MANAGER: Manager = Manager {
 };
 
 const SETTINGS: &[Setting] = &[
-    setting::text("FlatFileType", "DTS:Format"),
-    flag("IsUnicode", "DTS:Unicode"),
-    flag("ColumnNamesInFirstDataRow", "DTS:ColumnNamesInFirstDataRow"),
-    number("HeaderRowsToSkip", "DTS:HeaderRowsToSkip"),
-    number("DataRowsToSkip", "DTS:DataRowsToSkip"),
+    setting::text(Word::FlatFileType, "DTS:Format"),
+    flag(Word::IsUnicode, "DTS:Unicode"),
+    flag(
+        Word::ColumnNamesInFirstDataRow,
+        "DTS:ColumnNamesInFirstDataRow",
+    ),
+    number(Word::HeaderRowsToSkip, "DTS:HeaderRowsToSkip"),
+    number(Word::DataRowsToSkip, "DTS:DataRowsToSkip"),
 ];
 
 fn write<'a>(cx: &Context<'a>, connection: &Connection<'a>, xml: &mut Xml) -> Properties {
-    let path = connection.element.text("FilePath");
-    let Some(format) = connection.element.reference("FileFormat") else {
+    let path = connection.element.text(Word::FilePath);
+    let Some(format) = connection.element.reference(Word::FileFormat) else {
         return Vec::new();
     };
     format.require_all_read();
-    let qualifier = decode(format.text("TextQualifier"));
-    let code_page = format.number("CodePage");
+    let qualifier = decode(format.text(Word::TextQualifier));
+    let code_page = format.number(Word::CodePage);
     setting::write(cx, format, SETTINGS, xml.open("DTS:ConnectionManager"));
     xml.attr(
         "DTS:LocaleID",
-        format.locale("Locale").map_or(DEFAULT_LOCALE, i64::from),
+        format
+            .locale(Word::Locale)
+            .map_or(DEFAULT_LOCALE, i64::from),
     )
     .attr(
         "DTS:HeaderRowDelimiter",
-        encode(&decode(format.text("HeaderRowDelimiter"))),
+        encode(&decode(format.text(Word::HeaderRowDelimiter))),
     )
     .attr(
         "DTS:RowDelimiter",
-        encode(&decode(format.text("RowDelimiter"))),
+        encode(&decode(format.text(Word::RowDelimiter))),
     )
     .attr(
         "DTS:TextQualifier",
@@ -71,7 +77,7 @@ fn write<'a>(cx: &Context<'a>, connection: &Connection<'a>, xml: &mut Xml) -> Pr
     )
     .attr("DTS:ConnectionString", path);
     xml.open("DTS:FlatFileColumns");
-    let mut columns = format.items("Columns").peekable();
+    let mut columns = format.items(Word::Columns).peekable();
     while let Some(column) = columns.next() {
         write_column(connection, format, column, columns.peek().is_none(), xml);
     }
@@ -87,22 +93,25 @@ fn write_column(
     xml: &mut Xml,
 ) {
     // These two are properties of the source that reads the file, which writes them.
-    column.ignore("FastParse");
-    column.ignore("UseBinaryFormat");
+    column.ignore(Word::FastParse);
+    column.ignore(Word::UseBinaryFormat);
     let Some(data_type) = DataType::of_file_column(column, format) else {
         return;
     };
-    let is_delimited = match (column.given("ColumnType"), format.text("FlatFileType")) {
-        (Some(_), _) => column.text("ColumnType") == "Delimited",
+    let is_delimited = match (
+        column.given(Word::ColumnType),
+        format.text(Word::FlatFileType),
+    ) {
+        (Some(_), _) => column.text(Word::ColumnType) == "Delimited",
         (None, "FixedWidth") => false,
         (None, "RaggedRight") => is_last,
         (None, _) => true,
     };
-    let input_length = column.number("InputLength");
+    let input_length = column.number(Word::InputLength);
     let width = if is_delimited || input_length > 0 {
         input_length
     } else {
-        column.number("Length")
+        column.number(Word::Length)
     };
     if !is_delimited && width <= 0 {
         let message = format!(
@@ -124,7 +133,11 @@ fn write_column(
             data_type.precision,
         )
         .attr_if(data_type.scale != 0, "DTS:DataScale", data_type.scale)
-        .attr_if(column.flag("TextQualified"), "DTS:TextQualified", "True")
+        .attr_if(
+            column.flag(Word::TextQualified),
+            "DTS:TextQualified",
+            "True",
+        )
         .attr("DTS:ObjectName", column.name())
         .attr(
             "DTS:DTSID",
@@ -137,13 +150,13 @@ fn write_column(
 /// SSIS ends a row at the last column's delimiter, whatever the format's `RowDelimiter` says.
 fn delimiter(format: Element, column: Element, is_delimited: bool, is_last: bool) -> String {
     let (own, row_end) = (
-        column.given("Delimiter").map(decode),
-        decode(format.text("RowDelimiter")),
+        column.given(Word::Delimiter).map(decode),
+        decode(format.text(Word::RowDelimiter)),
     );
     let name = column.name();
     let doubt = |message, hint| {
         column.warn_at(
-            "Delimiter",
+            Word::Delimiter,
             Fault::new(Code::DoubtfulDelimiter, message).hint(hint),
         )
     };
@@ -157,7 +170,7 @@ fn delimiter(format: Element, column: Element, is_delimited: bool, is_last: bool
                 ),
                 "give it one, such as `Comma`",
             );
-            decode(column.text("Delimiter"))
+            decode(column.text(Word::Delimiter))
         }
         Some(own) => {
             if is_last && own != row_end && !own.contains(['\r', '\n']) {

@@ -6,10 +6,11 @@ pub mod delimiter;
 mod file;
 mod flat_file;
 mod network;
+pub mod string;
 
 use std::borrow::Cow;
 
-use bscript_model::NodeId;
+use bscript_model::{NodeId, Word};
 use indexmap::IndexMap;
 
 use crate::context::Context;
@@ -43,17 +44,17 @@ type Properties = Vec<(&'static str, Option<Value>)>;
 
 /// How one Biml element becomes a connection manager.
 struct Manager {
-    elements: &'static [&'static str],
+    elements: &'static [Word],
     creation_name: for<'a> fn(Element<'a>) -> Cow<'a, str>,
     /// Writes the content of `DTS:ObjectData`.
     write: for<'a> fn(&Context<'a>, &Connection<'a>, &mut Xml) -> Properties,
 }
 
 const CUSTOM: Manager = Manager {
-    elements: &["CustomSsisConnection"],
-    creation_name: |element| element.text("CreationName").into(),
+    elements: &[Word::CustomSsisConnection],
+    creation_name: |element| element.text(Word::CreationName).into(),
     write: |_, connection, xml| {
-        if let Some(markup) = connection.element.markup_in("ObjectData") {
+        if let Some(markup) = connection.element.markup_in(Word::ObjectData) {
             xml.raw(markup);
         }
         Vec::new()
@@ -80,7 +81,7 @@ fn text(value: impl Into<String>) -> Option<Value> {
 
 impl<'a> Context<'a> {
     /// The connection that an attribute refers to, which the package will then have.
-    pub fn connection(&self, element: Element<'a>, attribute: &str) -> Option<Connection<'a>> {
+    pub fn connection(&self, element: Element<'a>, attribute: Word) -> Option<Connection<'a>> {
         element
             .reference(attribute)
             .map(|declaration| self.connection_to(declaration))
@@ -97,8 +98,8 @@ impl<'a> Context<'a> {
 
     /// Takes in a package's `Connections`. What they say of a shared connection is the project's to read.
     pub fn list_connections(&self, package: Element<'a>) {
-        for adjustment in package.items("Connections") {
-            let Some(declaration) = adjustment.reference("ConnectionName") else {
+        for adjustment in package.items(Word::Connections) {
+            let Some(declaration) = adjustment.reference(Word::ConnectionName) else {
                 continue;
             };
             let connection = Connection::declared(self, declaration, Some(adjustment));
@@ -124,7 +125,7 @@ impl<'a> Context<'a> {
         let mut name = format!("_{}", owners.join("."));
         if !matches!(
             element.kind(),
-            "Package" | "ExternalFile" | "ExternalFileInput"
+            Word::Package | Word::ExternalFile | Word::ExternalFileInput
         ) {
             name = format!("{name}.{}", element.kind());
         }
@@ -151,7 +152,7 @@ impl<'a> Connection<'a> {
         adjustment: Option<Element<'a>>,
     ) -> Self {
         let name = element.name();
-        let pinned = adjustment.and_then(|adjustment| adjustment.guid("Id"));
+        let pinned = adjustment.and_then(|adjustment| adjustment.guid(Word::Id));
         let shared = cx.home.shared_connection(element);
         Self {
             element,
@@ -186,7 +187,7 @@ impl<'a> Connection<'a> {
     pub fn write(&self, cx: &Context<'a>, xml: &mut Xml) -> Vec<Parameter> {
         let element = self.element;
         let kind = if self.path.is_some() {
-            "FileConnection"
+            Word::FileConnection
         } else {
             element.kind()
         };
@@ -199,9 +200,9 @@ impl<'a> Connection<'a> {
         };
         element.require_all_read();
         // It matters only under `AutoCreateConfigurationsType`, which is refused.
-        element.ignore("CreatePackageConfiguration");
+        element.ignore(Word::CreatePackageConfiguration);
         // The home has decided where the connection goes.
-        element.ignore("CreateInProject");
+        element.ignore(Word::CreateInProject);
         xml.open("DTS:ConnectionManager");
         if self.in_project {
             xml.attr("xmlns:DTS", crate::package::NAMESPACE);
@@ -210,7 +211,7 @@ impl<'a> Connection<'a> {
         }
         xml.attr("DTS:CreationName", (manager.creation_name)(element))
             .attr_if(
-                element.flag("DelayValidation"),
+                element.flag(Word::DelayValidation),
                 "DTS:DelayValidation",
                 "True",
             )

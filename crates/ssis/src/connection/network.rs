@@ -1,5 +1,7 @@
 //! FTP, HTTP and SMTP connections.
 
+use bscript_model::Word;
+
 use super::{Connection, Manager, Properties, text};
 use crate::context::Context;
 use crate::element::Element;
@@ -8,45 +10,45 @@ use crate::setting::{self, Setting, flag, number};
 use crate::xml::Xml;
 
 pub const FTP: Manager = Manager {
-    elements: &["FtpConnection"],
+    elements: &[Word::FtpConnection],
     creation_name: |_| "FTP".into(),
     write: write_ftp,
 };
 pub const HTTP: Manager = Manager {
-    elements: &["HttpConnection"],
+    elements: &[Word::HttpConnection],
     creation_name: |_| "HTTP".into(),
     write: write_http,
 };
 
 pub const SMTP: Manager = Manager {
-    elements: &["SmtpConnection"],
+    elements: &[Word::SmtpConnection],
     creation_name: |_| "SMTP".into(),
     write: write_smtp,
 };
 
 const FTP_SETTINGS: &[Setting] = &[
-    setting::text("ServerName", "DTS:ServerName"),
-    setting::text("UserName", "DTS:ServerUserName"),
-    number("ServerPort", "DTS:ServerPort").unless("21"),
-    number("ChunkSize", "DTS:ChunkSize").unless("1"),
-    number("Retries", "DTS:Retries").unless("5"),
-    number("Timeout", "DTS:TimeOut").unless("60"),
-    flag("UsePassiveMode", "DTS:UsePassiveMode"),
+    setting::text(Word::ServerName, "DTS:ServerName"),
+    setting::text(Word::UserName, "DTS:ServerUserName"),
+    number(Word::ServerPort, "DTS:ServerPort").unless("21"),
+    number(Word::ChunkSize, "DTS:ChunkSize").unless("1"),
+    number(Word::Retries, "DTS:Retries").unless("5"),
+    number(Word::Timeout, "DTS:TimeOut").unless("60"),
+    flag(Word::UsePassiveMode, "DTS:UsePassiveMode"),
 ];
 
 const HTTP_SETTINGS: &[Setting] = &[
-    setting::text("UserName", "DTS:ServerUserName"),
-    setting::text("Domain", "DTS:ServerDomain"),
-    number("ChunkSize", "DTS:ChunkSize").unless("1"),
-    number("Timeout", "DTS:TimeOut").unless("30"),
+    setting::text(Word::UserName, "DTS:ServerUserName"),
+    setting::text(Word::Domain, "DTS:ServerDomain"),
+    number(Word::ChunkSize, "DTS:ChunkSize").unless("1"),
+    number(Word::Timeout, "DTS:TimeOut").unless("30"),
 ];
 
 fn write_ftp<'a>(cx: &Context<'a>, connection: &Connection<'a>, xml: &mut Xml) -> Properties {
     let element = connection.element;
     let string = format!(
         "{}:{}",
-        element.text("ServerName"),
-        element.number("ServerPort")
+        element.text(Word::ServerName),
+        element.number(Word::ServerPort)
     );
     xml.open("DTS:ConnectionManager")
         .attr("DTS:ConnectionString", &string);
@@ -55,18 +57,18 @@ fn write_ftp<'a>(cx: &Context<'a>, connection: &Connection<'a>, xml: &mut Xml) -
     xml.close().close();
     vec![
         ("ConnectionString", text(string)),
-        ("ServerName", text(element.text("ServerName"))),
+        ("ServerName", text(element.text(Word::ServerName))),
         ("ServerPassword", None),
-        ("ServerUserName", text(element.text("UserName"))),
+        ("ServerUserName", text(element.text(Word::UserName))),
     ]
 }
 
 fn write_http<'a>(cx: &Context<'a>, connection: &Connection<'a>, xml: &mut Xml) -> Properties {
     let (element, url) = (
         connection.element,
-        secret::address(cx, connection.element, "ServerUrl"),
+        secret::address(cx, connection.element, Word::ServerUrl),
     );
-    let user = element.text("UserName");
+    let user = element.text(Word::UserName);
     xml.open("DTS:ConnectionManager")
         .attr("DTS:ConnectionString", &url);
     xml.open("DTS:HttpConnection")
@@ -83,7 +85,7 @@ fn write_http<'a>(cx: &Context<'a>, connection: &Connection<'a>, xml: &mut Xml) 
 }
 
 fn write_password(cx: &Context, connection: Element, xml: &mut Xml) {
-    match connection.text("Password") {
+    match connection.text(Word::Password) {
         "" => {}
         password if cx.options.keep_passwords => {
             xml.open("DTS:Property")
@@ -92,7 +94,7 @@ fn write_password(cx: &Context, connection: Element, xml: &mut Xml) {
                 .text(password)
                 .close();
         }
-        _ => secret::password_left_out(connection, "Password", "ServerPassword"),
+        _ => secret::password_left_out(connection, Word::Password, "ServerPassword"),
     }
 }
 
@@ -105,11 +107,11 @@ fn write_smtp<'a>(_: &Context<'a>, connection: &Connection<'a>, xml: &mut Xml) -
             "False"
         }
     };
-    let server = element.text("SmtpServer");
+    let server = element.text(Word::SmtpServer);
     let string = format!(
         "SmtpServer={server};UseWindowsAuthentication={};EnableSsl={};",
-        flag("UseWindowsAuthentication"),
-        flag("EnableSsl")
+        flag(Word::UseWindowsAuthentication),
+        flag(Word::EnableSsl)
     );
     xml.open("SmtpConnectionManager")
         .attr("ConnectionString", &string)

@@ -1,5 +1,6 @@
 //! Event handlers.
 
+use bscript_model::Word;
 use bscript_source::{Code, Fault};
 
 use super::Executable;
@@ -10,8 +11,8 @@ use crate::xml::Xml;
 pub fn write<'a>(cx: &Context<'a>, owner: Executable<'a, '_>, xml: &mut Xml) {
     let mut handled = Vec::new();
     xml.open("DTS:EventHandlers");
-    for element in owner.element.items("Events") {
-        let event = element.text("EventType");
+    for element in owner.element.items(Word::Events) {
+        let event = element.text(Word::EventType);
         if handled.contains(&event) {
             let fault = Fault::new(
                 Code::InvalidPackage,

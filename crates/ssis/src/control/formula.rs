@@ -1,5 +1,6 @@
 //! Checks the expressions of the control flow.
 
+use bscript_model::Word;
 use bscript_source::{Code, Fault};
 
 use crate::context::Context;
@@ -19,7 +20,7 @@ pub enum Purpose {
 pub fn check<'a>(
     cx: &Context<'a>,
     element: Element<'a>,
-    attribute: Option<&str>,
+    attribute: Option<Word>,
     from: Element<'a>,
     purpose: Purpose,
 ) {

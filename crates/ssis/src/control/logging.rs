@@ -1,23 +1,30 @@
 //! Log providers, and the events that each executable sends to them.
 
+use bscript_model::Word;
 use bscript_source::{Code, Fault};
 
 use crate::context::Context;
 use crate::element::Element;
 use crate::id::Guid;
-use crate::setting::{self, Codes, Setting, coded};
+use crate::setting::{self, Setting, coded};
 use crate::xml::Xml;
 
-const PROVIDERS: Codes = &[
-    ("SqlServerLogProvider", "Microsoft.LogProviderSQLServer"),
-    ("TextLogProvider", "Microsoft.LogProviderTextFile"),
-    ("XmlLogProvider", "Microsoft.LogProviderXMLFile"),
-    ("WindowsEventLogProvider", "Microsoft.LogProviderEventLog"),
-    ("ProfilerLogProvider", "Microsoft.LogProviderSQLProfiler"),
+const PROVIDERS: &[(Word, &str)] = &[
+    (Word::SqlServerLogProvider, "Microsoft.LogProviderSQLServer"),
+    (Word::TextLogProvider, "Microsoft.LogProviderTextFile"),
+    (Word::XmlLogProvider, "Microsoft.LogProviderXMLFile"),
+    (
+        Word::WindowsEventLogProvider,
+        "Microsoft.LogProviderEventLog",
+    ),
+    (
+        Word::ProfilerLogProvider,
+        "Microsoft.LogProviderSQLProfiler",
+    ),
 ];
 
 const MODE: &[Setting] = &[coded(
-    "LoggingMode",
+    Word::LoggingMode,
     "DTS:LoggingMode",
     &[("Inherit", "0"), ("Enabled", "1"), ("Disabled", "2")],
 )];
@@ -33,12 +40,12 @@ const COLUMNS: [&str; 7] = [
 ];
 
 pub fn write_options<'a>(cx: &Context<'a>, owner: Element<'a>, xml: &mut Xml) {
-    let events: Vec<_> = owner.items("LogEvents").collect();
+    let events: Vec<_> = owner.items(Word::LogEvents).collect();
     xml.open("DTS:LoggingOptions")
         .attr_if(!events.is_empty(), "DTS:FilterKind", 0);
     setting::write(cx, owner, MODE, xml);
     if !events.is_empty() {
-        let names = events.iter().map(|event| event.text("EventName"));
+        let names = events.iter().map(|event| event.text(Word::EventName));
         let filter: String = names
             .map(|name| format!(",{},{name}", name.encode_utf16().count()))
             .collect();
@@ -50,11 +57,11 @@ pub fn write_options<'a>(cx: &Context<'a>, owner: Element<'a>, xml: &mut Xml) {
     }
     for event in events {
         let chosen: Vec<_> = event
-            .items("EventColumns")
+            .items(Word::EventColumns)
             .map(|column| column.content().trim())
             .collect();
         xml.open("DTS:Property")
-            .attr("DTS:EventName", event.text("EventName"))
+            .attr("DTS:EventName", event.text(Word::EventName))
             .attr("DTS:Name", "ColumnFilter");
         for column in COLUMNS {
             let is_logged =
@@ -81,7 +88,7 @@ pub fn write_options<'a>(cx: &Context<'a>, owner: Element<'a>, xml: &mut Xml) {
         xml.close();
     }
     xml.open("DTS:SelectedLogProviders");
-    for provider in owner.items("LogProviders") {
+    for provider in owner.items(Word::LogProviders) {
         cx.log_providers.borrow_mut().push(provider);
         xml.open("DTS:SelectedLogProvider")
             .attr("DTS:InstanceID", id(cx, provider))
@@ -100,10 +107,11 @@ pub fn write_providers(cx: &Context, xml: &mut Xml) {
     xml.open("DTS:LogProviders");
     for provider in cx.log_providers.take() {
         let known = PROVIDERS.iter().find(|(kind, _)| *kind == provider.kind());
-        let creation_name = known.map_or_else(|| provider.text("CreationName"), |known| known.1);
-        let connection = cx.connection(provider, "ConnectionName");
+        let creation_name =
+            known.map_or_else(|| provider.text(Word::CreationName), |known| known.1);
+        let connection = cx.connection(provider, Word::ConnectionName);
         let destination = connection.map_or_else(
-            || provider.text("ConfigurationString").to_owned(),
+            || provider.text(Word::ConfigurationString).to_owned(),
             |connection| connection.name.into_owned(),
         );
         let this = (

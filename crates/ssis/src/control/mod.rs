@@ -7,6 +7,7 @@ pub mod precedence;
 pub mod property;
 mod variable;
 
+use bscript_model::Word;
 use bscript_source::{Code, Fault};
 use rustc_hash::FxHashSet;
 
@@ -25,15 +26,15 @@ pub struct Executable<'a, 'r> {
 }
 
 const SETTINGS: &[Setting] = &[
-    flag("DelayValidation", "DTS:DelayValidation"),
-    flag("Disabled", "DTS:Disabled"),
-    flag("DisableEventHandlers", "DTS:DisableEventHandlers"),
-    flag("FailPackageOnFailure", "DTS:FailPackageOnFailure"),
-    flag("FailParentOnFailure", "DTS:FailParentOnFailure"),
-    flag("ForceExecutionValue", "DTS:ForceExecValue"),
-    number("MaxErrorCount", "DTS:MaxErrorCount").unless("1"),
+    flag(Word::DelayValidation, "DTS:DelayValidation"),
+    flag(Word::Disabled, "DTS:Disabled"),
+    flag(Word::DisableEventHandlers, "DTS:DisableEventHandlers"),
+    flag(Word::FailPackageOnFailure, "DTS:FailPackageOnFailure"),
+    flag(Word::FailParentOnFailure, "DTS:FailParentOnFailure"),
+    flag(Word::ForceExecutionValue, "DTS:ForceExecValue"),
+    number(Word::MaxErrorCount, "DTS:MaxErrorCount").unless("1"),
     coded(
-        "ForceExecutionResult",
+        Word::ForceExecutionResult,
         "DTS:ForceExecutionResult",
         &[
             ("None", "-1"),
@@ -43,12 +44,12 @@ const SETTINGS: &[Setting] = &[
         ],
     ),
     coded(
-        "TransactionMode",
+        Word::TransactionMode,
         "DTS:TransactionOption",
         &[("Join", "1"), ("NoTransaction", "0"), ("StartOrJoin", "2")],
     ),
     coded(
-        "IsolationLevel",
+        Word::IsolationLevel,
         "DTS:ISOLevel",
         // The numbers of System.Data.IsolationLevel.
         &[
@@ -83,7 +84,7 @@ pub fn write_attributes<'a>(
         .attr("DTS:DTSID", cx.id_of(element, "executable", this.ref_id))
         .attr(
             "DTS:LocaleID",
-            element.locale("Language").map_or(locale, i64::from),
+            element.locale(Word::Language).map_or(locale, i64::from),
         );
     setting::write(cx, element, SETTINGS, xml);
     xml.attr_opt(
@@ -95,11 +96,11 @@ pub fn write_attributes<'a>(
 /// The two attributes mean nothing unless `ForceExecutionValue` is set, and SSIS assumes a whole 0.
 fn forced_value(element: Element<'_>) -> Option<(&'static ValueType, &str)> {
     let (data_type, text) = (
-        element.text("ForcedExecutionValueDataType"),
-        element.text("ForcedExecutionValue"),
+        element.text(Word::ForcedExecutionValueDataType),
+        element.text(Word::ForcedExecutionValue),
     );
     ValueType::named(data_type)
-        .filter(|_| element.flag("ForceExecutionValue") && (data_type, text) != ("Int32", "0"))
+        .filter(|_| element.flag(Word::ForceExecutionValue) && (data_type, text) != ("Int32", "0"))
         .map(|data_type| (data_type, text))
 }
 
@@ -112,7 +113,7 @@ pub fn write_content<'a>(cx: &Context<'a>, this: Executable<'a, '_>, body: &Body
             .attr("DTS:Name", "ForcedExecValue");
         match data_type.parse(text) {
             Ok(value) => value.write_as(Value::in_variable, xml),
-            Err(fault) => element.report_at("ForcedExecutionValue", fault),
+            Err(fault) => element.report_at(Word::ForcedExecutionValue, fault),
         }
         xml.close();
     }
@@ -142,7 +143,7 @@ pub fn write_content<'a>(cx: &Context<'a>, this: Executable<'a, '_>, body: &Body
 fn write_tasks<'a>(cx: &Context<'a>, container: Executable<'a, '_>, xml: &mut Xml) {
     let mut names = FxHashSet::default();
     xml.open("DTS:Executables");
-    for element in container.element.items("Tasks") {
+    for element in container.element.items(Word::Tasks) {
         let name = safe_name(element.name());
         if name.is_empty() || !names.insert(name.clone()) {
             let reason = if name.is_empty() {
@@ -152,7 +153,7 @@ fn write_tasks<'a>(cx: &Context<'a>, container: Executable<'a, '_>, xml: &mut Xm
             };
             let fault = Fault::new(Code::InvalidPackage, reason);
             element.report_at(
-                "Name",
+                Word::Name,
                 fault.hint("SSIS allows none of `/ \\ : [ ] . =` in a name, so each becomes `_`"),
             );
         }
@@ -167,7 +168,7 @@ fn write_tasks<'a>(cx: &Context<'a>, container: Executable<'a, '_>, xml: &mut Xm
         };
         let creation_name = task
             .creation_name
-            .unwrap_or_else(|| element.text("CreationName"));
+            .unwrap_or_else(|| element.text(Word::CreationName));
         write_attributes(cx, this, creation_name, -1, xml.open("DTS:Executable"));
         xml.attr("DTS:ExecutableType", creation_name)
             .attr("DTS:ObjectName", name);

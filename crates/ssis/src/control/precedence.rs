@@ -1,5 +1,6 @@
 //! Precedence constraints: which task waits for which.
 
+use bscript_model::Word;
 use bscript_source::{Code, Fault};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -13,12 +14,12 @@ use crate::xml::Xml;
 
 const SETTINGS: &[Setting] = &[
     coded(
-        "EvaluationValue",
+        Word::EvaluationValue,
         "DTS:Value",
         &[("Success", "0"), ("Failure", "1"), ("Completion", "2")],
     ),
     coded(
-        "EvaluationOperation",
+        Word::EvaluationOperation,
         "DTS:EvalOp",
         &[
             ("Constraint", "2"),
@@ -43,7 +44,7 @@ pub struct Constraint<'a> {
 
 /// In a linear container, a task that has no constraints of its own follows the one before it.
 pub fn constraints<'a>(container: Element<'a>, tasks: &[Element<'a>]) -> Vec<Constraint<'a>> {
-    let linear_outcome = match container.text("ConstraintMode") {
+    let linear_outcome = match container.text(Word::ConstraintMode) {
         "Linear" | "LinearOnSuccess" => Some("Success"),
         "LinearOnCompletion" => Some("Completion"),
         _ => None,
@@ -55,11 +56,11 @@ pub fn constraints<'a>(container: Element<'a>, tasks: &[Element<'a>]) -> Vec<Con
         .collect();
     let mut constraints = Vec::new();
     for (to, task) in tasks.iter().enumerate() {
-        let own = task.child("PrecedenceConstraints");
-        let needs_all = own.is_none_or(|own| own.text("LogicalType") != "Or");
+        let own = task.child(Word::PrecedenceConstraints);
+        let needs_all = own.is_none_or(|own| own.text(Word::LogicalType) != "Or");
         let mut inputs = own
             .into_iter()
-            .flat_map(|own| own.items("Inputs"))
+            .flat_map(|own| own.items(Word::Inputs))
             .peekable();
         if let (None, Some(outcome), Some(from)) =
             (inputs.peek(), linear_outcome, to.checked_sub(1))
@@ -74,25 +75,25 @@ pub fn constraints<'a>(container: Element<'a>, tasks: &[Element<'a>]) -> Vec<Con
         }
         for input in inputs {
             if let Some(&from) = input
-                .reference("OutputPathName")
+                .reference(Word::OutputPathName)
                 .and_then(|source| positions.get(&source.id()))
             {
                 constraints.push(Constraint {
                     from,
                     to,
                     input: Some(input),
-                    outcome: input.text("EvaluationValue"),
+                    outcome: input.text(Word::EvaluationValue),
                     needs_all,
                 });
             } else {
                 let message = format!(
                     "`{}` is not in the same container as `{}`",
-                    input.text("OutputPathName"),
+                    input.text(Word::OutputPathName),
                     task.name()
                 );
                 let fault = Fault::new(Code::InvalidPackage, message);
                 input.report_at(
-                    "OutputPathName",
+                    Word::OutputPathName,
                     fault.hint("SSIS joins only siblings: put the constraint on their containers"),
                 );
                 input.skip();
@@ -103,7 +104,7 @@ pub fn constraints<'a>(container: Element<'a>, tasks: &[Element<'a>]) -> Vec<Con
 }
 
 pub fn write<'a>(cx: &Context<'a>, container: Executable<'a, '_>, xml: &mut Xml) {
-    let tasks: Vec<_> = container.element.items("Tasks").collect();
+    let tasks: Vec<_> = container.element.items(Word::Tasks).collect();
     let constraints = constraints(container.element, &tasks);
     check(&tasks, &constraints);
     let mut names = FxHashSet::default();
@@ -115,7 +116,7 @@ pub fn write<'a>(cx: &Context<'a>, container: Executable<'a, '_>, xml: &mut Xml)
         );
         let given = constraint
             .input
-            .and_then(|input| input.given("SsisName"))
+            .and_then(|input| input.given(Word::SsisName))
             .filter(|name| !name.is_empty());
         let wanted = given.map_or_else(|| format!("Constraint_{from}_To_{to}"), safe_name);
         let mut name = wanted.clone();
@@ -130,7 +131,7 @@ pub fn write<'a>(cx: &Context<'a>, container: Executable<'a, '_>, xml: &mut Xml)
             container.ref_id,
             name.replace('}', "\\}")
         );
-        let pinned = constraint.input.and_then(|input| input.guid("Id"));
+        let pinned = constraint.input.and_then(|input| input.guid(Word::Id));
         xml.open("DTS:PrecedenceConstraint")
             .attr("DTS:refId", &ref_id)
             .attr("DTS:CreationName", "")
@@ -158,14 +159,14 @@ fn write_condition<'a>(
     xml: &mut Xml,
 ) {
     // It is part of the layout, which is left to the designer.
-    input.ignore("PathAnnotation");
+    input.ignore(Word::PathAnnotation);
     setting::write(cx, input, SETTINGS, xml);
     let text = input
-        .given("Expression")
+        .given(Word::Expression)
         .filter(|text| !text.trim().is_empty());
     xml.attr_opt("DTS:Description", input.description())
         .attr_opt("DTS:Expression", text);
-    match (input.text("EvaluationOperation"), text) {
+    match (input.text(Word::EvaluationOperation), text) {
         ("Constraint", None) => {}
         ("Constraint", Some(_)) => {
             let fault = Fault::new(
@@ -173,7 +174,7 @@ fn write_condition<'a>(
                 "SSIS ignores this expression, since `EvaluationOperation` is `Constraint`",
             );
             input.warn_at(
-                "Expression",
+                Word::Expression,
                 fault.hint("set it to `Expression` or `ExpressionAndConstraint`"),
             );
         }
@@ -181,9 +182,13 @@ fn write_condition<'a>(
             Code::InvalidPackage,
             format!("`{operation}` needs an `Expression`"),
         )),
-        (_, Some(_)) => {
-            formula::check(cx, input, Some("Expression"), container, Purpose::Condition)
-        }
+        (_, Some(_)) => formula::check(
+            cx,
+            input,
+            Some(Word::Expression),
+            container,
+            Purpose::Condition,
+        ),
     }
 }
 

@@ -1,5 +1,6 @@
 //! Property expressions.
 
+use bscript_model::Word;
 use bscript_source::{Code, Fault};
 
 use super::formula::{self, Purpose};
@@ -13,10 +14,10 @@ pub type Property = (String, String);
 /// Reads and checks the `Expressions` of an element that stands for the SSIS object called `owner`.
 pub fn read<'a>(cx: &Context<'a>, element: Element<'a>, owner: &str) -> Vec<Property> {
     let mut properties: Vec<Property> = Vec::new();
-    for item in element.items("Expressions") {
+    for item in element.items(Word::Expressions) {
         let text = item.content().trim();
         formula::check(cx, item, None, item, Purpose::Value);
-        match name(item, owner, element.kind() == "Dataflow") {
+        match name(item, owner, element.kind() == Word::Dataflow) {
             Ok(name) if properties.iter().any(|(earlier, _)| *earlier == name) => {
                 item.report(Fault::new(
                     Code::InvalidPackage,
@@ -33,7 +34,10 @@ pub fn read<'a>(cx: &Context<'a>, element: Element<'a>, owner: &str) -> Vec<Prop
 /// `PropertyName` may start with the owner's name or, in a data flow, with a component's.
 pub fn name(item: Element, owner: &str, has_components: bool) -> Result<String, Fault> {
     let invalid = |message: String| Err(Fault::new(Code::InvalidPackage, message));
-    let property = match (item.given("ExternalProperty"), item.given("PropertyName")) {
+    let property = match (
+        item.given(Word::ExternalProperty),
+        item.given(Word::PropertyName),
+    ) {
         (Some(external), None) => return Ok(external.to_owned()),
         (None, Some(property)) => property,
         _ => {

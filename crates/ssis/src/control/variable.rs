@@ -1,5 +1,6 @@
 //! Variables.
 
+use bscript_model::Word;
 use bscript_source::{Code, Fault};
 
 use super::Executable;
@@ -14,9 +15,9 @@ use crate::value::{Value, ValueType};
 use crate::xml::Xml;
 
 const SETTINGS: &[Setting] = &[
-    flag("EvaluateAsExpression", "DTS:EvaluateAsExpression"),
-    flag("RaiseChangedEvent", "DTS:RaiseChangedEvent"),
-    flag("ReadOnly", "DTS:ReadOnly"),
+    flag(Word::EvaluateAsExpression, "DTS:EvaluateAsExpression"),
+    flag(Word::RaiseChangedEvent, "DTS:RaiseChangedEvent"),
+    flag(Word::ReadOnly, "DTS:ReadOnly"),
 ];
 
 /// A new `System.Object`, serialised.
@@ -39,7 +40,7 @@ pub struct Declared<'a> {
 impl<'a> Declared<'a> {
     fn expression(&self) -> Option<&'a str> {
         self.element
-            .flag("EvaluateAsExpression")
+            .flag(Word::EvaluateAsExpression)
             .then(|| self.element.content())
     }
 
@@ -55,7 +56,7 @@ impl<'a> Declared<'a> {
 pub fn declare<'a>(cx: &Context<'a>, container: Executable<'a, '_>) -> Vec<Declared<'a>> {
     let mut declared: Vec<_> = container
         .element
-        .items("Variables")
+        .items(Word::Variables)
         .filter_map(|element| read(cx, container, element))
         .collect();
     for variable in &mut declared {
@@ -89,21 +90,21 @@ fn read<'a>(cx: &Context<'a>, container: Executable, element: Element<'a>) -> Op
             format!("SSIS does not allow `{name}` as the name of a variable"),
         );
         element.report_at(
-            "Name",
+            Word::Name,
             fault.hint("use letters, digits and `_`, and start with a letter or `_`"),
         );
     }
-    let data_type = ValueType::named(element.text("DataType")).or_else(|| {
+    let data_type = ValueType::named(element.text(Word::DataType)).or_else(|| {
         element.refuse();
         None
     })?;
-    let qualified = format!("{}::{name}", element.text("Namespace"));
+    let qualified = format!("{}::{name}", element.text(Word::Namespace));
     let id = cx.id_of(
         element,
         "variable",
         &format!("{}.{qualified}", container.ref_id),
     );
-    let value = (!element.flag("EvaluateAsExpression"))
+    let value = (!element.flag(Word::EvaluateAsExpression))
         .then(|| secret::plain_text(cx.options.keep_passwords, element, element.content()));
     let value = value.and_then(|text| {
         data_type
@@ -176,7 +177,7 @@ pub fn write<'a>(
     xml: &mut Xml,
 ) {
     xml.open("DTS:Variables");
-    if container.element.kind() == "Event"
+    if container.element.kind() == Word::Event
         && declared
             .iter()
             .all(|this| this.variable.qualified != "System::Propagate")
@@ -195,7 +196,7 @@ pub fn write<'a>(
             formula::check(cx, element, None, element, Purpose::Value);
         }
         // Real packages have only these two codes. Strings stay out of a dump, as they may be secret.
-        let is_in_dump = match element.text("IncludeInDebugDump") {
+        let is_in_dump = match element.text(Word::IncludeInDebugDump) {
             "Automatic" => data_type.name != "String",
             chosen => chosen == "Include",
         };
@@ -208,7 +209,7 @@ pub fn write<'a>(
                 "DTS:IncludeInDebugDump",
                 if is_in_dump { 6789 } else { 2345 },
             )
-            .attr("DTS:Namespace", element.text("Namespace"))
+            .attr("DTS:Namespace", element.text(Word::Namespace))
             .attr("DTS:ObjectName", element.name());
         setting::write(cx, element, SETTINGS, xml);
         xml.open("DTS:VariableValue")
@@ -225,7 +226,7 @@ pub fn write<'a>(
         xml.close().close();
 
         if element
-            .given("InheritFromPackageParentConfigurationString")
+            .given(Word::InheritFromPackageParentConfigurationString)
             .is_some_and(|parent| !parent.is_empty())
         {
             let path = format!(

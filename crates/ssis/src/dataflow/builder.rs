@@ -2,6 +2,7 @@
 
 use std::ops::{Deref, DerefMut};
 
+use bscript_model::Word;
 use bscript_source::{Code, Fault};
 
 use super::components::Inputs;
@@ -57,8 +58,8 @@ impl<'p, 'a> Builder<'p, 'a> {
             contact_info: format!("{};{PUBLISHER};{}", class.title, class.version).into(),
             description: element.description().unwrap_or_default(),
             version: class.version,
-            locale: element.locale("LocaleId"),
-            skips_validation: !element.flag("ValidateExternalMetadata"),
+            locale: element.locale(Word::LocaleId),
+            skips_validation: !element.flag(Word::ValidateExternalMetadata),
             ..Component::default()
         };
         let mut ends = Vec::new();
@@ -100,12 +101,12 @@ impl<'p, 'a> Builder<'p, 'a> {
     }
 
     /// The column that an attribute names, among those that reach the only input.
-    pub fn column(&self, at: Element<'a>, attribute: &str) -> Option<ColumnId> {
+    pub fn column(&self, at: Element<'a>, attribute: Word) -> Option<ColumnId> {
         mapping::column(self.stream(), at, attribute)
     }
 
     /// The same, which must be of one of these kinds.
-    pub fn column_of(&self, at: Element<'a>, attribute: &str, kinds: &[Kind]) -> Option<ColumnId> {
+    pub fn column_of(&self, at: Element<'a>, attribute: Word, kinds: &[Kind]) -> Option<ColumnId> {
         let id = self.column(at, attribute)?;
         let OutputColumn {
             name, data_type, ..
@@ -138,7 +139,7 @@ impl<'p, 'a> Builder<'p, 'a> {
     }
 
     /// Uses the connection that an attribute names, in the role `name`.
-    pub fn connect(&mut self, name: &'a str, attribute: &str) -> Option<Element<'a>> {
+    pub fn connect(&mut self, name: &'a str, attribute: Word) -> Option<Element<'a>> {
         let connection = self.cx.connection(self.element, attribute)?;
         let element = connection.element;
         self.connections.push((name, connection));
@@ -147,7 +148,7 @@ impl<'p, 'a> Builder<'p, 'a> {
 
     /// The variable that `VariableName` names, as `User::Name`, if it has one of these types.
     pub fn written_variable(&self, types: &[&str]) -> Option<String> {
-        let variable = self.cx.variable(self.element, "VariableName")?;
+        let variable = self.cx.variable(self.element, Word::VariableName)?;
         let name = variable.qualified;
         let problem = if name.starts_with('$') || name.starts_with("System::") {
             "cannot be changed".to_owned()
@@ -159,13 +160,13 @@ impl<'p, 'a> Builder<'p, 'a> {
         let message = format!("`{}` cannot fill `{name}`, which {problem}", self.name);
         refuse(
             self.element,
-            "VariableName",
+            Word::VariableName,
             Fault::new(Code::ColumnType, message),
         )
     }
 
     pub fn default_code_page(&self) -> u32 {
-        declared::code_page(self.element, "DefaultCodePage")
+        declared::code_page(self.element, Word::DefaultCodePage)
     }
 
     /// Adds the error output of a component that passes rows through.
@@ -195,7 +196,7 @@ impl<'p, 'a> Builder<'p, 'a> {
 
     /// Names an output as an `OutputPath` does.
     pub fn declared_output(path: Element<'a>, output: Output<'a>) -> Output<'a> {
-        let name = safe_name(path.given("SsisName").unwrap_or(path.name())).into();
+        let name = safe_name(path.given(Word::SsisName).unwrap_or(path.name())).into();
         Output {
             name,
             biml_name: path.name(),
@@ -256,8 +257,8 @@ fn input<'a>(pipeline: &Pipeline, feed: &Feed<'a>, from: OutputId, reader: &str)
     );
     let given = feed.element.and_then(|path| {
         // It only labels the path in a diagram, and no diagram is written.
-        path.ignore("PathAnnotation");
-        path.given("SsisName")
+        path.ignore(Word::PathAnnotation);
+        path.given(Word::SsisName)
     });
     Input::new(
         given.map_or_else(|| name.clone(), safe_name),

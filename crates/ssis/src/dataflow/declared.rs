@@ -13,31 +13,31 @@ const FILE_LOCALE: u32 = 1033;
 
 /// The attributes that declare a type.
 struct Attributes {
-    biml_type: &'static str,
-    ssis_type: &'static str,
+    biml_type: Word,
+    ssis_type: Word,
     /// In the order of [`Facet`].
-    sizes: [&'static str; 4],
+    sizes: [Word; 4],
 }
 
 const COLUMN: Attributes = Attributes {
-    biml_type: "DataType",
-    ssis_type: "SsisDataTypeOverride",
-    sizes: ["Length", "Precision", "Scale", "CodePage"],
+    biml_type: Word::DataType,
+    ssis_type: Word::SsisDataTypeOverride,
+    sizes: [Word::Length, Word::Precision, Word::Scale, Word::CodePage],
 };
 
 const PIVOT_KEY: Attributes = Attributes {
-    biml_type: "PivotKeyValueColumnDataType",
-    ssis_type: "PivotKeyValueColumnSsisDataTypeOverride",
+    biml_type: Word::PivotKeyValueColumnDataType,
+    ssis_type: Word::PivotKeyValueColumnSsisDataTypeOverride,
     sizes: [
-        "PivotKeyValueColumnLength",
-        "PivotKeyValueColumnPrecision",
-        "PivotKeyValueColumnScale",
-        "PivotKeyValueColumnCodePage",
+        Word::PivotKeyValueColumnLength,
+        Word::PivotKeyValueColumnPrecision,
+        Word::PivotKeyValueColumnScale,
+        Word::PivotKeyValueColumnCodePage,
     ],
 };
 
 impl Attributes {
-    fn all(&self) -> impl Iterator<Item = &'static str> {
+    fn all(&self) -> impl Iterator<Item = Word> {
         [self.biml_type, self.ssis_type]
             .into_iter()
             .chain(self.sizes)
@@ -103,12 +103,15 @@ impl DataType {
 
     /// The type of a column of a flat file format.
     pub fn of_file_column(column: Element, format: Element) -> Option<Self> {
-        let (width, input_length) = (column.number("MaximumWidth"), column.number("InputLength"));
+        let (width, input_length) = (
+            column.number(Word::MaximumWidth),
+            column.number(Word::InputLength),
+        );
         COLUMN.sized(column, COLUMN.kind(column)?, |facet, given| {
             match (facet, given) {
                 (Facet::Length, _) if width > 0 => width,
                 (Facet::Length, 0) => input_length,
-                (Facet::CodePage, 0) => code_page(format, "CodePage").into(),
+                (Facet::CodePage, 0) => code_page(format, Word::CodePage).into(),
                 _ => given,
             }
         })
@@ -147,7 +150,7 @@ pub fn ignore_type(column: Element) {
     COLUMN.all().for_each(|attribute| column.ignore(attribute));
 }
 
-pub fn code_page(element: Element, attribute: &str) -> u32 {
+pub fn code_page(element: Element, attribute: Word) -> u32 {
     let given = u32::try_from(element.number(attribute)).ok();
     given
         .filter(|&code_page| code_page != 0)
@@ -155,11 +158,11 @@ pub fn code_page(element: Element, attribute: &str) -> u32 {
 }
 
 pub fn file_locale(format: Element) -> u32 {
-    format.locale("Locale").unwrap_or(FILE_LOCALE)
+    format.locale(Word::Locale).unwrap_or(FILE_LOCALE)
 }
 
 /// The number of an enumeration's value: its position in `names`.
-pub fn numbered(element: Element, attribute: &str, names: &[&str]) -> i64 {
+pub fn numbered(element: Element, attribute: Word, names: &[&str]) -> i64 {
     let value = element.text(attribute);
     names
         .iter()
@@ -168,7 +171,7 @@ pub fn numbered(element: Element, attribute: &str, names: &[&str]) -> i64 {
 }
 
 /// The sum of the flags that the items of a list spell.
-pub fn flags(element: Element, list: &str, known: &[(&str, i64)]) -> Option<i64> {
+pub fn flags(element: Element, list: Word, known: &[(&str, i64)]) -> Option<i64> {
     element.items(list).try_fold(0, |flags, item| {
         let name = item.content().trim();
         match known
@@ -201,5 +204,5 @@ pub fn comparison_flags(column: Element) -> Option<i64> {
         ("IgnoreKanaType", 0x1_0000),
         ("IgnoreCharacterWidth", 0x2_0000),
     ];
-    flags(column, "ComparisonFlags", KNOWN)
+    flags(column, Word::ComparisonFlags, KNOWN)
 }

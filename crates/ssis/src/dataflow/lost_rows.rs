@@ -1,5 +1,6 @@
 //! Outputs that get rows and have no reader, or have a reader and get no rows.
 
+use bscript_model::Word;
 use bscript_source::{Code, Fault};
 use rustc_hash::FxHashSet;
 
@@ -30,9 +31,9 @@ pub fn warn(pipeline: &mut Pipeline, wiring: &Wiring) {
         let warn = |message: String, hint: &str| {
             element.warn(Fault::new(Code::LostRows, message).hint(hint))
         };
-        if element.kind() == "Lookup"
+        if element.kind() == Word::Lookup
             && is_read(1)
-            && element.text("NoMatchBehavior") != "RedirectRowsToNoMatchOutput"
+            && element.text(Word::NoMatchBehavior) != "RedirectRowsToNoMatchOutput"
         {
             warn(
                 format!("no row is sent to `{name}.NoMatch`"),

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use bscript_model::Word;
 use bscript_source::{Code, Fault};
 use rustc_hash::FxHashSet;
 
@@ -29,7 +30,7 @@ pub fn missing(stream: Stream, name: &str) -> Fault {
 }
 
 /// The column of the stream that an attribute names.
-pub fn column(stream: Stream, at: Element, attribute: &str) -> Option<ColumnId> {
+pub fn column(stream: Stream, at: Element, attribute: Word) -> Option<ColumnId> {
     let name = at.text(attribute);
     stream
         .find(name)
@@ -39,18 +40,18 @@ pub fn column(stream: Stream, at: Element, attribute: &str) -> Option<ColumnId> 
 /// `TargetColumn`, or else the source's name.
 pub fn target_name<'a>(mapping: Element<'a>, source: &Cow<'a, str>) -> Cow<'a, str> {
     mapping
-        .given("TargetColumn")
+        .given(Word::TargetColumn)
         .filter(|name| !name.is_empty())
         .map_or_else(|| source.clone(), Cow::from)
 }
 
 /// The items of a list that `IsUsed` does not switch off.
-pub fn used<'a>(owner: Element<'a>, list: &'static str) -> impl Iterator<Item = Element<'a>> {
+pub fn used<'a>(owner: Element<'a>, list: Word) -> impl Iterator<Item = Element<'a>> {
     owner.items(list).filter(|&mapping| is_used(mapping))
 }
 
 pub fn is_used(mapping: Element) -> bool {
-    let is_used = mapping.flag("IsUsed");
+    let is_used = mapping.flag(Word::IsUsed);
     if !is_used {
         mapping.skip();
     }
@@ -66,8 +67,8 @@ pub fn take<'a>(
     let pipeline = stream.pipeline;
     let (mut taken, mut listed, mut used) =
         (Vec::new(), FxHashSet::default(), FxHashSet::default());
-    for mapping in owner.items("Columns") {
-        let id = column(stream, mapping, "SourceColumn")?;
+    for mapping in owner.items(Word::Columns) {
+        let id = column(stream, mapping, Word::SourceColumn)?;
         listed.insert(id);
         if is_used(mapping) {
             if !used.insert(id) {
@@ -103,7 +104,7 @@ pub fn refuse_second_use<T>(mapping: Element, name: &str) -> Option<T> {
     );
     refuse(
         mapping,
-        "SourceColumn",
+        Word::SourceColumn,
         fault.hint("make a copy of it first, with `CopyColumn` or `DerivedColumns`"),
     )
 }
@@ -145,8 +146,8 @@ impl<'a> Externals<'a> {
 
     /// The columns of a flat or raw file format.
     pub fn of_file(format: Element<'a>) -> Option<Self> {
-        let is_flat = format.kind() == "FlatFileFormat";
-        let columns = format.items("Columns").map(|column| {
+        let is_flat = format.kind() == Word::FlatFileFormat;
+        let columns = format.items(Word::Columns).map(|column| {
             let data_type = if is_flat {
                 DataType::of_file_column(column, format)
             } else {
@@ -166,7 +167,7 @@ impl<'a> Externals<'a> {
     }
 
     /// The position of `name`, which an attribute of `at` gives or implies.
-    pub fn require(&self, name: &str, at: Element, attribute: &str) -> Option<usize> {
+    pub fn require(&self, name: &str, at: Element, attribute: Word) -> Option<usize> {
         self.find(name).or_else(|| {
             let fault = Fault::new(
                 Code::BadMapping,
@@ -184,23 +185,36 @@ impl<'a> Externals<'a> {
 /// The source has no name if it is computed.
 pub fn warn_of_truncation(
     at: Element,
-    (source, from): (Option<&str>, DataType), (target, to): (&str, DataType)) {
+    (source, from): (Option<&str>, DataType),
+    (target, to): (&str, DataType),
+) {
     if from.is_longer_than(to) {
         let what = source.map_or_else(|| "the value".to_owned(), |name| format!("`{name}`"));
         let target = counterpart(source.unwrap_or_default(), target);
-        at.warn(Fault::new(Code::Truncation, format!("{what} is {from} and may not fit {target}, which is {to}")));
+        at.warn(Fault::new(
+            Code::Truncation,
+            format!("{what} is {from} and may not fit {target}, which is {to}"),
+        ));
     }
 }
 
 /// What a message calls the second of two columns, which often have one name.
 fn counterpart(first: &str, second: &str) -> String {
-    if first == second { "its counterpart".to_owned() } else { format!("`{second}`") }
+    if first == second {
+        "its counterpart".to_owned()
+    } else {
+        format!("`{second}`")
+    }
 }
 
 /// The fault of two columns that SSIS needs to be of one type.
 pub fn mismatch(left: (&str, DataType), right: (&str, DataType), rule: &str) -> Fault {
     let message = format!(
-        "`{}` is {} and {} is {}, but {rule}", left.0, left.1, counterpart(left.0, right.0), right.1
+        "`{}` is {} and {} is {}, but {rule}",
+        left.0,
+        left.1,
+        counterpart(left.0, right.0),
+        right.1
     );
     Fault::new(Code::ColumnType, message)
         .hint("convert one of them with a `DataConversion`, or with a `CAST` in the query")
@@ -234,12 +248,12 @@ pub fn declare_order(pipeline: &mut Pipeline, from: OutputId, path: Element) -> 
     let origin = stream.origin();
     let mut keys = Vec::new();
     for mapping in path
-        .items("Columns")
-        .filter(|mapping| mapping.number("SortKeyPosition") != 0)
+        .items(Word::Columns)
+        .filter(|mapping| mapping.number(Word::SortKeyPosition) != 0)
     {
         let (id, position) = (
-            column(stream, mapping, "SourceColumn")?,
-            mapping.number("SortKeyPosition"),
+            column(stream, mapping, Word::SourceColumn)?,
+            mapping.number(Word::SortKeyPosition),
         );
         let is_source = pipeline.components[origin.component].inputs.is_empty();
         let may_declare = is_source && id.output == origin && !pipeline[origin].is_sorted;
@@ -250,7 +264,7 @@ pub fn declare_order(pipeline: &mut Pipeline, from: OutputId, path: Element) -> 
             );
             return refuse(
                 mapping,
-                "SortKeyPosition",
+                Word::SortKeyPosition,
                 Fault::new(Code::UnsortedInput, message),
             );
         }

@@ -22,6 +22,7 @@ mod render;
 mod stream;
 mod wiring;
 
+use bscript_model::Word;
 use bscript_source::Fault;
 
 use crate::context::Context;
@@ -38,22 +39,25 @@ pub fn write<'a>(cx: &Context<'a>, xml: &mut Xml, task: Element<'a>, ref_id: &st
     xml.open("pipeline")
         .attr("name", "pipelineXml")
         .attr("version", 1)
-        .attr("BLOBTempStoragePath", task.text("BLOBTempStoragePath"))
-        .attr("bufferTempStoragePath", task.text("BufferTempStoragePath"))
+        .attr("BLOBTempStoragePath", task.text(Word::BLOBTempStoragePath))
+        .attr(
+            "bufferTempStoragePath",
+            task.text(Word::BufferTempStoragePath),
+        )
         .attr_if(
-            task.flag("AutoAdjustBufferSize"),
+            task.flag(Word::AutoAdjustBufferSize),
             "autoAdjustBufferSize",
             true,
         )
         .attr_if(
-            !task.flag("RunInOptimizedMode"),
+            !task.flag(Word::RunInOptimizedMode),
             "runInOptimizedMode",
             false,
         );
     for (biml, ssis, assumed) in [
-        ("DefaultBufferMaxRows", "defaultBufferMaxRows", 10_000),
-        ("DefaultBufferSize", "defaultBufferSize", 10_485_760),
-        ("EngineThreads", "engineThreads", 10),
+        (Word::DefaultBufferMaxRows, "defaultBufferMaxRows", 10_000),
+        (Word::DefaultBufferSize, "defaultBufferSize", 10_485_760),
+        (Word::EngineThreads, "engineThreads", 10),
     ] {
         xml.attr_if(task.number(biml) != assumed, ssis, task.number(biml));
     }
@@ -103,7 +107,7 @@ fn build<'a>(cx: &Context<'a>, task: Element<'a>, ref_id: &str) -> Option<Pipeli
 }
 
 /// Reports an error at an attribute, or at the element if it does not give that attribute.
-fn refuse<T>(element: Element, attribute: &str, fault: Fault) -> Option<T> {
+fn refuse<T>(element: Element, attribute: Word, fault: Fault) -> Option<T> {
     element.report_at(attribute, fault);
     None
 }

@@ -1,5 +1,6 @@
 //! Changes to a finished component: `ErrorHandling`, `DataflowOverrides` and property expressions.
 
+use bscript_model::Word;
 use bscript_source::{Code, Fault};
 
 use super::builder::Builder;
@@ -12,14 +13,14 @@ use crate::control::safe_name;
 use crate::element::Element;
 
 pub fn apply(builder: &mut Builder) -> Option<()> {
-    if let Some(errors) = builder.element.child("ErrorHandling") {
+    if let Some(errors) = builder.element.child(Word::ErrorHandling) {
         // What a lookup does with a miss is said by `NoMatchBehavior`, if that is given.
         let miss = builder.outputs.first().map(|output| output.handling);
         dispose(errors, builder.handlings());
         let can_fail = builder
             .handlings()
             .any(|handling| !(handling.error.is_empty() && handling.truncation.is_empty()));
-        if !can_fail && errors.has("ErrorRowDisposition") {
+        if !can_fail && errors.has(Word::ErrorRowDisposition) {
             let message = format!(
                 "`ErrorHandling` changes nothing, as no row can fail in `{}`",
                 builder.name
@@ -27,21 +28,21 @@ pub fn apply(builder: &mut Builder) -> Option<()> {
             errors.warn(Fault::new(Code::LostRows, message));
         }
         if let Some(miss) = miss.filter(|miss| {
-            miss.operation == "Lookup" && builder.element.given("NoMatchBehavior").is_some()
+            miss.operation == "Lookup" && builder.element.given(Word::NoMatchBehavior).is_some()
         }) {
             builder.outputs[0].handling = miss;
         }
         errors
-            .items("Inputs")
-            .try_for_each(|input| change_input(builder, input, "InputName"))?;
+            .items(Word::Inputs)
+            .try_for_each(|input| change_input(builder, input, Word::InputName))?;
         errors
-            .items("Outputs")
-            .try_for_each(|output| change_output(builder, output, "OutputName"))?;
+            .items(Word::Outputs)
+            .try_for_each(|output| change_output(builder, output, Word::OutputName))?;
     }
-    for change in builder.element.items("DataflowOverrides") {
+    for change in builder.element.items(Word::DataflowOverrides) {
         match change.kind() {
-            "InputPath" => change_input(builder, change, "InputPathName")?,
-            "OutputPath" => change_output(builder, change, "OutputPathName")?,
+            Word::InputPath => change_input(builder, change, Word::InputPathName)?,
+            Word::OutputPath => change_output(builder, change, Word::OutputPathName)?,
             _ => change_component(builder, change)?,
         }
     }
@@ -55,8 +56,8 @@ fn dispose<'h, 'a: 'h>(
 ) {
     let stated = |attribute| change.has(attribute).then(|| change.text(attribute));
     let (error, truncation) = (
-        stated("ErrorRowDisposition"),
-        stated("TruncationRowDisposition"),
+        stated(Word::ErrorRowDisposition),
+        stated(Word::TruncationRowDisposition),
     );
     for handling in handlings {
         for (current, given) in [
@@ -74,9 +75,9 @@ fn change_common<'a>(
     description: &mut &'a str,
     properties: &mut [Property<'a>],
 ) -> Option<()> {
-    *description = change.given("Description").unwrap_or(description);
-    for given in change.items("Properties") {
-        let (name, text) = (given.text("PropertyName"), given.content());
+    *description = change.given(Word::Description).unwrap_or(description);
+    for given in change.items(Word::Properties) {
+        let (name, text) = (given.text(Word::PropertyName), given.content());
         let Some(property) = properties.iter_mut().find(|property| property.name == name) else {
             let fault = Fault::new(
                 Code::BadMapping,
@@ -84,7 +85,7 @@ fn change_common<'a>(
             );
             return refuse(
                 given,
-                "PropertyName",
+                Word::PropertyName,
                 fault.suggest(name, properties.iter().map(|property| property.name)),
             );
         };
@@ -113,7 +114,7 @@ fn change_common<'a>(
         let wrong = || {
             refuse(
                 given,
-                "PropertyName",
+                Word::PropertyName,
                 Fault::new(Code::BadMapping, format!("`{name}` holds {wanted}")),
             )
         };
@@ -124,21 +125,21 @@ fn change_common<'a>(
 
 fn change_operation<'a>(change: Element<'a>, handling: &mut Handling<'a>) {
     handling.operation = change
-        .given("ErrorOrTruncationOperation")
+        .given(Word::ErrorOrTruncationOperation)
         .unwrap_or(handling.operation);
 }
 
 fn change_component<'a>(builder: &mut Builder<'_, 'a>, change: Element<'a>) -> Option<()> {
     let own = builder.element.name();
     if change
-        .given("ComponentName")
+        .given(Word::ComponentName)
         .is_some_and(|name| !is_named(name, own))
     {
         let fault = Fault::new(
             Code::BadMapping,
             format!("an override in `{own}` can change only `{own}`"),
         );
-        return refuse(change, "ComponentName", fault);
+        return refuse(change, Word::ComponentName, fault);
     }
     dispose(change, builder.handlings());
     let component = &mut **builder;
@@ -159,7 +160,7 @@ fn is_named(reference: &str, name: &str) -> bool {
 fn change_input<'a>(
     builder: &mut Builder<'_, 'a>,
     change: Element<'a>,
-    attribute: &str,
+    attribute: Word,
 ) -> Option<()> {
     let name = change.text(attribute);
     let named = builder
@@ -184,19 +185,23 @@ fn change_input<'a>(
     dispose(change, input.handlings());
     change_operation(change, &mut input.handling);
     change_common(change, &mut input.description, &mut input.properties)?;
-    for change in change.items("Columns") {
-        let id = mapping::column(stream, change, "ColumnName")?;
+    for change in change.items(Word::Columns) {
+        let id = mapping::column(stream, change, Word::ColumnName)?;
         if input.position(id).is_none() {
             let message = format!("this input does not use `{}`", stream.pipeline[id].name);
-            return refuse(change, "ColumnName", Fault::new(Code::BadMapping, message));
+            return refuse(
+                change,
+                Word::ColumnName,
+                Fault::new(Code::BadMapping, message),
+            );
         }
         let column = input.column(id);
         dispose(change, [&mut column.handling]);
         change_operation(change, &mut column.handling);
         change_common(change, &mut column.description, &mut column.properties)?;
-        column.alias = change.given("OutputAlias").unwrap_or(column.alias);
-        column.is_written = change.text("UsageType") == "ReadWrite"
-            || (column.is_written && !change.has("UsageType"));
+        column.alias = change.given(Word::OutputAlias).unwrap_or(column.alias);
+        column.is_written = change.text(Word::UsageType) == "ReadWrite"
+            || (column.is_written && !change.has(Word::UsageType));
     }
     Some(())
 }
@@ -204,7 +209,7 @@ fn change_input<'a>(
 fn change_output<'a>(
     builder: &mut Builder<'_, 'a>,
     change: Element<'a>,
-    attribute: &str,
+    attribute: Word,
 ) -> Option<()> {
     let name = change.given(attribute);
     let is_meant = |output: &Output| {
@@ -224,12 +229,12 @@ fn change_output<'a>(
     };
     let output = &mut builder.outputs[position];
     // It only labels the path in a diagram, and no diagram is written.
-    change.ignore("PathAnnotation");
+    change.ignore(Word::PathAnnotation);
     dispose(change, output.handlings());
     change_common(change, &mut output.description, &mut output.properties)?;
     let index = NameIndex::new(&output.columns);
-    for change in change.items("Columns") {
-        let name = change.text("ColumnName");
+    for change in change.items(Word::Columns) {
+        let name = change.text(Word::ColumnName);
         let Some(position) = index.find(&output.columns, name) else {
             let fault = Fault::new(
                 Code::BadMapping,
@@ -240,7 +245,7 @@ fn change_output<'a>(
             );
             return refuse(
                 change,
-                "ColumnName",
+                Word::ColumnName,
                 fault.suggest(name, output.columns.iter().map(|column| &column.name)),
             );
         };
@@ -260,13 +265,13 @@ fn change_output_column<'a>(change: Element<'a>, column: &mut OutputColumn<'a>) 
     }
     change_operation(change, &mut column.handling);
     column.data_type = column.data_type.overridden(change)?;
-    if let Some(alias) = change.given("OutputAlias") {
+    if let Some(alias) = change.given(Word::OutputAlias) {
         column.name = alias.into();
     }
     for (attribute, current) in [
-        ("SortKeyPosition", &mut column.sort_key),
-        ("ComparisonFlags", &mut column.comparison_flags),
-        ("SpecialFlags", &mut column.special_flags),
+        (Word::SortKeyPosition, &mut column.sort_key),
+        (Word::ComparisonFlags, &mut column.comparison_flags),
+        (Word::SpecialFlags, &mut column.special_flags),
     ] {
         *current = Some(change.number(attribute))
             .filter(|&given| given != -1)
@@ -277,11 +282,11 @@ fn change_output_column<'a>(change: Element<'a>, column: &mut OutputColumn<'a>) 
 
 /// Lets the task's expressions, named `[Component].[Property]`, set those properties.
 pub fn open_to_expressions(task: Element, pipeline: &mut Pipeline) {
-    for expression in task.items("Expressions") {
-        let attribute = if expression.given("PropertyName").is_some() {
-            "PropertyName"
+    for expression in task.items(Word::Expressions) {
+        let attribute = if expression.given(Word::PropertyName).is_some() {
+            Word::PropertyName
         } else {
-            "ExternalProperty"
+            Word::ExternalProperty
         };
         let path = property::name(expression, task.name(), true).unwrap_or_default();
         let path = path

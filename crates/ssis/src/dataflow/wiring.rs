@@ -31,7 +31,7 @@ pub struct Feed<'a> {
 
 impl<'a> Wiring<'a> {
     pub fn read(task: Element<'a>) -> Option<Self> {
-        let elements: Vec<_> = task.items("Transformations").collect();
+        let elements: Vec<_> = task.items(Word::Transformations).collect();
         let positions: FxHashMap<_, _> = elements
             .iter()
             .map(|element| element.id())
@@ -40,7 +40,7 @@ impl<'a> Wiring<'a> {
         let steps = elements.iter().enumerate().map(|(position, &element)| {
             let class = components::class_of(element)?;
             let feeds = input_paths(element, class).into_iter().map(|path| {
-                let named = path.filter(|path| path.given("OutputPathName").is_some());
+                let named = path.filter(|path| path.given(Word::OutputPathName).is_some());
                 let (component, output) = match named {
                     Some(path) => named_output(path, &positions)?,
                     None => previous_output(&elements[..position], element)?,
@@ -73,12 +73,12 @@ impl<'a> Wiring<'a> {
 fn input_paths<'a>(component: Element<'a>, class: &Class) -> Vec<Option<Element<'a>>> {
     match class.inputs {
         Inputs::None => Vec::new(),
-        Inputs::One => vec![component.child("InputPath")],
+        Inputs::One => vec![component.child(Word::InputPath)],
         Inputs::Pair => vec![
-            component.child("LeftInputPath"),
-            component.child("RightInputPath"),
+            component.child(Word::LeftInputPath),
+            component.child(Word::RightInputPath),
         ],
-        Inputs::Listed => component.items("InputPaths").map(Some).collect(),
+        Inputs::Listed => component.items(Word::InputPaths).map(Some).collect(),
     }
 }
 
@@ -86,19 +86,27 @@ fn named_output<'a>(
     path: Element<'a>,
     positions: &FxHashMap<NodeId, usize>,
 ) -> Option<(usize, &'a str)> {
-    path.ignore("OutputPathName");
+    path.ignore(Word::OutputPathName);
     let Ok(Target::Output(Output {
         owner: component,
         name: output,
         ..
     })) = path.node().resolve(Word::OutputPathName)
     else {
-        let message = format!("there is no output `{}`", path.text("OutputPathName"));
-        return refuse(path, "OutputPathName", Fault::new(Code::BadPath, message));
+        let message = format!("there is no output `{}`", path.text(Word::OutputPathName));
+        return refuse(
+            path,
+            Word::OutputPathName,
+            Fault::new(Code::BadPath, message),
+        );
     };
     let Some(&position) = positions.get(&component.id()) else {
         let message = format!("`{}` is in another data flow", component.name());
-        return refuse(path, "OutputPathName", Fault::new(Code::BadPath, message));
+        return refuse(
+            path,
+            Word::OutputPathName,
+            Fault::new(Code::BadPath, message),
+        );
     };
     Some((position, output))
 }
@@ -133,7 +141,7 @@ fn usual_output<'a>(component: Element<'a>) -> Option<&'a str> {
         .node()
         .outputs()
         .filter(|output| !carries_errors(output));
-    let usual = if component.kind() == "ConditionalSplit" {
+    let usual = if component.kind() == Word::ConditionalSplit {
         outputs.last()
     } else {
         outputs.next()

@@ -7,10 +7,11 @@ use zip::PreparedZipFile;
 
 use super::manifest::{self, Contents, SharedConnection};
 use super::{Home, Place, archive, visual_studio};
-use crate::build::{Job, Written};
+use crate::build::Written;
 use crate::connection::Connection;
 use crate::context::Context;
 use crate::element::Element;
+use crate::job::Job;
 use crate::ledger::Ledger;
 use crate::output::name;
 use crate::xml::Xml;
@@ -116,7 +117,7 @@ fn write_connection<'a>(cx: &Context<'a>, declaration: Element<'a>) -> Option<Sh
     });
     written
         .map(|()| connection)
-        .map_err(|fault| declaration.report_at("Name", fault))
+        .map_err(|fault| declaration.report_at(Word::Name, fault))
         .ok()
 }
 

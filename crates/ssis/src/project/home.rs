@@ -54,7 +54,7 @@ pub struct Member {
 impl Home {
     /// The homes of all the model's packages.
     pub fn plan(root: Element, options: &Options, existing: Option<&ExistingProject>) -> Vec<Self> {
-        let projects: Vec<_> = root.items("Projects").collect();
+        let projects: Vec<_> = root.items(Word::Projects).collect();
         let mut homes = Vec::new();
         let mut rest = match existing {
             Some(existing) => Self::existing(existing, options),
@@ -68,7 +68,7 @@ impl Home {
                 homes.push(Self::project(project, options));
             }
         }
-        for package in root.items("Packages") {
+        for package in root.items(Word::Packages) {
             if !homes
                 .iter()
                 .any(|home: &Self| home.member_ids.contains(&package.id()))
@@ -120,7 +120,7 @@ impl Home {
     fn project(project: Element, options: &Options) -> Self {
         let id = project.guid_within(Guid::ROOT, "project", project.name());
         let mut home = Self::new(Place::Project(project.id()), id, options);
-        let folder = match project.text("ProjectSubpath") {
+        let folder = match project.text(Word::ProjectSubpath) {
             "" => Ok(format!("{}/", project.name())),
             subpath => name::folder(subpath),
         };
@@ -150,11 +150,11 @@ impl Home {
     fn adopt(&mut self, project: Element, options: &Options) {
         if self.place == Place::Existing {
             // The project that the user has keeps its own id and folder.
-            project.ignore("Id");
-            project.ignore("ProjectSubpath");
+            project.ignore(Word::Id);
+            project.ignore(Word::ProjectSubpath);
         }
         match (
-            Protection::declared(project, "ProjectPassword"),
+            Protection::declared(project, Word::ProjectPassword),
             self.protection,
         ) {
             (Some(declared), Some(actual)) if declared != actual => {
@@ -162,11 +162,14 @@ impl Home {
                     "the project that is built into is protected by `{}`, not `{}`",
                     actual.name, declared.name
                 );
-                project.report_at("ProtectionLevel", Fault::new(Code::InvalidPackage, message));
+                project.report_at(
+                    Word::ProtectionLevel,
+                    Fault::new(Code::InvalidPackage, message),
+                );
             }
             (declared, actual) => self.protection = actual.or(declared),
         }
-        for element in project.items("Parameters") {
+        for element in project.items(Word::Parameters) {
             if !self.allows_parameters {
                 element.report(Fault::new(
                     Code::InvalidPackage,
@@ -177,19 +180,22 @@ impl Home {
                 self.declare(element, parameter, options);
             }
         }
-        for mention in project.items("Connections") {
+        for mention in project.items(Word::Connections) {
             if !self.allows_parameters {
                 // Each package that uses the connection gets its own.
-                mention.ignore("ConnectionName");
+                mention.ignore(Word::ConnectionName);
             } else if let Some(connection) = self.mention(mention) {
                 self.listed.insert(connection);
                 // It is read when the connection's file is written.
                 mention.skip();
             }
         }
-        for entry in project.items("Packages") {
-            let flags = (entry.flag("IsEntryPoint"), entry.flag("IsStartupObject"));
-            if let Some(package) = entry.reference("PackageName") {
+        for entry in project.items(Word::Packages) {
+            let flags = (
+                entry.flag(Word::IsEntryPoint),
+                entry.flag(Word::IsStartupObject),
+            );
+            if let Some(package) = entry.reference(Word::PackageName) {
                 self.admit(package, flags.0, flags.1);
             }
         }
@@ -240,23 +246,23 @@ impl Home {
         }
         let mut file = format!("{}.dtsx", package.name());
         if let Err(fault) = name::check(package.name()).and_then(|()| name::check(&file)) {
-            package.report_at("Name", fault);
+            package.report_at(Word::Name, fault);
         }
-        match package.text("PackageSubpath") {
+        match package.text(Word::PackageSubpath) {
             "" => {}
             subpath if self.place == Place::Loose => match name::folder(subpath) {
                 Ok(folder) => file.insert_str(0, &folder),
-                Err(fault) => package.report_at("PackageSubpath", fault),
+                Err(fault) => package.report_at(Word::PackageSubpath, fault),
             },
             _ => package.warn_at(
-                "PackageSubpath",
+                Word::PackageSubpath,
                 Fault::new(
                     Code::NoEffect,
                     "a package in a project is written to the project's folder",
                 ),
             ),
         }
-        for mention in package.items("Connections") {
+        for mention in package.items(Word::Connections) {
             self.mention(mention);
         }
         self.members.push(Member {
@@ -270,7 +276,7 @@ impl Home {
     /// The connection's id, if it has a file of its own that the packages share.
     pub fn shared_connection(&self, connection: Element) -> Option<Guid> {
         let is_shared = connection.node().is(Kind::ConnectionBase)
-            && (connection.flag("CreateInProject") || self.listed.contains(&connection.id()));
+            && (connection.flag(Word::CreateInProject) || self.listed.contains(&connection.id()));
         let derived = || self.id.derive("connection", connection.name());
         (is_shared && self.allows_parameters).then(|| {
             self.pinned

@@ -1,5 +1,6 @@
 //! Protection levels.
 
+use bscript_model::Word;
 use bscript_source::{Code, Fault};
 
 use crate::element::Element;
@@ -38,7 +39,7 @@ impl Protection {
 
     /// The level that a package or project declares. With nothing sensitive in the file, the levels
     /// that encrypt only sensitive values need no key, and so the password is not used.
-    pub fn declared(element: Element, password: &str) -> Option<Self> {
+    pub fn declared(element: Element, password: Word) -> Option<Self> {
         if !element.text(password).is_empty() {
             let fault = Fault::new(
                 Code::SecretLeftOut,
@@ -48,7 +49,7 @@ impl Protection {
             );
             element.warn_at(password, fault.hint("set the password in Visual Studio or with `dtutil /Encrypt` before you save a sensitive value"));
         }
-        let level = element.given("ProtectionLevel").and_then(Self::named)?;
+        let level = element.given(Word::ProtectionLevel).and_then(Self::named)?;
         if level.name.starts_with("EncryptAll") {
             let fault = Fault::new(
                 Code::CannotBuild,
@@ -58,7 +59,7 @@ impl Protection {
                 ),
             );
             element.report_at(
-                "ProtectionLevel",
+                Word::ProtectionLevel,
                 fault.hint("build with `DontSaveSensitive`, then encrypt with `dtutil /Encrypt`"),
             );
         }
@@ -67,7 +68,7 @@ impl Protection {
 
     /// A package's level, which must be its project's.
     pub fn of_package(package: Element, project: Option<Self>) -> Self {
-        let own = Self::declared(package, "PackagePassword");
+        let own = Self::declared(package, Word::PackagePassword);
         if let Some((own, project)) = own.zip(project).filter(|(own, project)| own != project) {
             let fault = Fault::new(
                 Code::InvalidPackage,
@@ -76,7 +77,7 @@ impl Protection {
                     own.name, project.name
                 ),
             );
-            package.report_at("ProtectionLevel", fault.hint("SSIS needs them to agree; a package that declares no level takes its project's"));
+            package.report_at(Word::ProtectionLevel, fault.hint("SSIS needs them to agree; a package that declares no level takes its project's"));
         }
         own.or(project).unwrap_or(Self::NONE)
     }

@@ -72,7 +72,7 @@ impl<'a> Scopes<'a> {
 
 impl<'a> Context<'a> {
     /// The variable or parameter that an attribute refers to.
-    pub fn variable(&self, element: Element<'a>, attribute: &str) -> Option<Variable<'a>> {
+    pub fn variable(&self, element: Element<'a>, attribute: Word) -> Option<Variable<'a>> {
         let (namespace, name) = match element.node().resolve(element.read(attribute)).ok()? {
             Target::Node(declaration) => (namespace_of(declaration), declaration.name()),
             Target::SystemVariable(name) => ("System", name),
@@ -164,7 +164,7 @@ impl<'a> Context<'a> {
     pub fn required_variable(
         &self,
         element: Element<'a>,
-        attribute: Option<&str>,
+        attribute: Option<Word>,
         from: Element<'a>,
         namespace: Option<&str>,
         name: &str,

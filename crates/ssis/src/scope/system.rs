@@ -1,5 +1,7 @@
 //! The variables that SSIS provides.
 
+use bscript_model::Word;
+
 use crate::element::Element;
 
 /// Microsoft's "System Variables" page: each name, its type, and whether only event handlers have it.
@@ -57,7 +59,7 @@ const SYSTEM: &[(&str, &str, bool)] = &[
 
 /// The name and the type of each that an element can see.
 pub fn seen_from(element: Element) -> impl Iterator<Item = (&'static str, &'static str)> + use<> {
-    let in_handler = element.ancestry().any(|owner| owner.kind() == "Event");
+    let in_handler = element.ancestry().any(|owner| owner.kind() == Word::Event);
     let seen = SYSTEM.iter().filter(move |known| in_handler || !known.2);
     seen.map(|&(name, data_type, _)| (name, data_type))
 }

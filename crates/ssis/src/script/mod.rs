@@ -5,6 +5,7 @@
 
 mod msbuild;
 
+use bscript_model::Word;
 use bscript_source::{Code, Fault};
 
 use crate::context::Context;
@@ -105,24 +106,27 @@ impl<'a> Project<'a> {
             fault.hint("open it in the designer, choose Edit Script, build, and save the package"),
         );
 
-        let holder = owner.choice("ScriptProject")?;
-        let element = match holder.kind().strip_suffix("Reference") {
-            Some(project) => holder.reference(&format!("{project}Name"))?,
-            None => holder.child(holder.kind())?,
+        let holder = owner.choice(Word::ScriptProject)?;
+        let element = match holder.kind() {
+            Word::ScriptTaskProjectReference => holder.reference(Word::ScriptTaskProjectName)?,
+            Word::ScriptComponentProjectReference => {
+                holder.reference(Word::ScriptComponentProjectName)?
+            }
+            project => holder.child(project)?,
         };
         element.require_all_read();
         // The target server decides which editor opens the project.
-        element.ignore("VstaMajorVersion");
-        element.ignore("VstaMinorVersion");
+        element.ignore(Word::VstaMajorVersion);
+        element.ignore(Word::VstaMinorVersion);
         let path: Vec<_> = owner.ancestry().map(Element::name).collect();
         let id = cx.id_of(element, "script", &path.join("\\"));
         let given = [
-            owner.text("ProjectCoreName"),
-            element.text("ProjectCoreName"),
+            owner.text(Word::ProjectCoreName),
+            element.text(Word::ProjectCoreName),
         ]
         .into_iter()
         .find(|name| !name.is_empty());
-        let language = if element.text("ScriptLanguage") == "VB" {
+        let language = if element.text(Word::ScriptLanguage) == "VB" {
             &VISUAL_BASIC
         } else {
             &C_SHARP
@@ -150,13 +154,13 @@ impl<'a> Project<'a> {
                 Target::Sql2017 | Target::Sql2019 => 15,
                 Target::Sql2022 | Target::Sql2025 => 16,
             },
-            read_only: variables(cx, owner, element, "ReadOnlyVariables"),
-            read_write: variables(cx, owner, element, "ReadWriteVariables"),
+            read_only: variables(cx, owner, element, Word::ReadOnlyVariables),
+            read_write: variables(cx, owner, element, Word::ReadWriteVariables),
             kind,
             id,
             target: cx.target,
             files: element
-                .items("Files")
+                .items(Word::Files)
                 .filter_map(|file| read_file(cx, file))
                 .collect(),
         })
@@ -177,17 +181,17 @@ impl<'a> Project<'a> {
 }
 
 /// The variables that the project lists, and those that its task or component adds.
-fn variables<'a>(cx: &Context<'a>, owner: Element<'a>, project: Element<'a>, list: &str) -> String {
+fn variables<'a>(cx: &Context<'a>, owner: Element<'a>, project: Element<'a>, list: Word) -> String {
     let of_project = project.items(list).map(|item| {
         // The variable's own declaration has the type.
-        item.ignore("DataType");
-        let namespace = match item.text("Namespace") {
+        item.ignore(Word::DataType);
+        let namespace = match item.text(Word::Namespace) {
             "" => None,
             "Package" => Some("$Package"),
             "Project" => Some("$Project"),
             other => Some(other),
         };
-        let name = item.text("VariableName");
+        let name = item.text(Word::VariableName);
         cx.find_variable(owner, namespace, name)
             .map(|variable| variable.qualified)
             .or_else(|| {
@@ -198,7 +202,7 @@ fn variables<'a>(cx: &Context<'a>, owner: Element<'a>, project: Element<'a>, lis
                     owner.name()
                 );
                 item.warn_at(
-                    "VariableName",
+                    Word::VariableName,
                     Fault::new(Code::UnknownSsisVariable, message)
                         .suggest(&spelt, cx.variable_names(owner)),
                 );
@@ -207,21 +211,21 @@ fn variables<'a>(cx: &Context<'a>, owner: Element<'a>, project: Element<'a>, lis
     });
     let of_owner = owner
         .items(list)
-        .map(|item| Some(cx.variable(item, "VariableName")?.qualified));
+        .map(|item| Some(cx.variable(item, Word::VariableName)?.qualified));
     let names: indexmap::IndexSet<_> = of_project.chain(of_owner).flatten().collect();
     names.into_iter().collect::<Vec<_>>().join(",")
 }
 
 fn read_file(cx: &Context, file: Element) -> Option<Item> {
     let (name, action) = (
-        file.text("Path").to_owned(),
-        file.code("BuildAction", msbuild::ACTIONS)?,
+        file.text(Word::Path).to_owned(),
+        file.code(Word::BuildAction, msbuild::ACTIONS)?,
     );
-    let text = match file.given("ExternalPath") {
+    let text = match file.given(Word::ExternalPath) {
         Some(path) => cx
             .job
             .read_beside(file.node(), path)
-            .map_err(|fault| file.report_at("ExternalPath", fault))
+            .map_err(|fault| file.report_at(Word::ExternalPath, fault))
             .ok()?,
         None => file.content().to_owned(),
     };

@@ -1,5 +1,7 @@
 //! The two files that make a script's sources a project that Visual Studio can open.
 
+use bscript_model::Word;
+
 use super::{Item, Kind, Project};
 use crate::options::Target;
 use crate::setting::Codes;
@@ -67,8 +69,8 @@ fn build_file(project: &Project) -> String {
         xml.close();
     }
     xml.open("ItemGroup");
-    for reference in project.element.items("AssemblyReferences") {
-        write_reference(reference.text("AssemblyPath"), project.target, &mut xml);
+    for reference in project.element.items(Word::AssemblyReferences) {
+        write_reference(reference.text(Word::AssemblyPath), project.target, &mut xml);
     }
     xml.close().open("ItemGroup");
     for file in &project.files {
@@ -122,7 +124,7 @@ fn framework(project: &Project) -> String {
     };
     let digits = project
         .element
-        .text("TargetFrameworkVersion")
+        .text(Word::TargetFrameworkVersion)
         .strip_prefix("NetFX")
         .unwrap_or(usual);
     format!(

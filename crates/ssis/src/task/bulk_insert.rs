@@ -1,5 +1,7 @@
 //! The Bulk Insert task.
 
+use bscript_model::Word;
+
 use super::resource::Resource;
 use super::{Body, Task};
 use crate::connection::delimiter;
@@ -8,23 +10,30 @@ use crate::element::Element;
 use crate::setting::{self, Codes, Setting, coded, connection, flag, number, text};
 use crate::xml::Xml;
 
-pub const TASK: Task = Task::new("BulkInsert", "Microsoft.BulkInsertTask", Body::Data(write));
+pub const TASK: Task = Task::new(
+    Word::BulkInsert,
+    "Microsoft.BulkInsertTask",
+    Body::Data(write),
+);
 
 const SETTINGS: &[Setting] = &[
-    connection("ConnectionName", "BulkInsertTask:DestinationConnectionName"),
-    number("BatchSize", "BulkInsertTask:BatchSize"),
-    number("FirstRow", "BulkInsertTask:FirstRow").unless("1"),
-    number("LastRow", "BulkInsertTask:LastRow"),
-    number("MaxErrors", "BulkInsertTask:MaximumErrors"),
-    flag("CheckConstraints", "BulkInsertTask:CheckConstraints").unless("True"),
-    flag("FireTriggers", "BulkInsertTask:FireTriggers"),
-    flag("KeepIdentity", "BulkInsertTask:KeepIdentity"),
-    flag("KeepNulls", "BulkInsertTask:KeepNulls"),
-    flag("TableLock", "BulkInsertTask:TableLock"),
-    text("CodePage", "BulkInsertTask:CodePage"),
-    text("SortedData", "BulkInsertTask:SortedData"),
+    connection(
+        Word::ConnectionName,
+        "BulkInsertTask:DestinationConnectionName",
+    ),
+    number(Word::BatchSize, "BulkInsertTask:BatchSize"),
+    number(Word::FirstRow, "BulkInsertTask:FirstRow").unless("1"),
+    number(Word::LastRow, "BulkInsertTask:LastRow"),
+    number(Word::MaxErrors, "BulkInsertTask:MaximumErrors"),
+    flag(Word::CheckConstraints, "BulkInsertTask:CheckConstraints").unless("True"),
+    flag(Word::FireTriggers, "BulkInsertTask:FireTriggers"),
+    flag(Word::KeepIdentity, "BulkInsertTask:KeepIdentity"),
+    flag(Word::KeepNulls, "BulkInsertTask:KeepNulls"),
+    flag(Word::TableLock, "BulkInsertTask:TableLock"),
+    text(Word::CodePage, "BulkInsertTask:CodePage"),
+    text(Word::SortedData, "BulkInsertTask:SortedData"),
     coded(
-        "DataFileType",
+        Word::DataFileType,
         "BulkInsertTask:DataFileType",
         &[
             ("Char", "DTSBulkInsert_DataFileType_Char"),
@@ -54,8 +63,12 @@ fn write<'a>(cx: &Context<'a>, task: Element<'a>, xml: &mut Xml) {
     );
     setting::write(cx, task, SETTINGS, xml);
     for (biml, ssis, assumed) in [
-        ("FieldTerminator", "BulkInsertTask:FieldTerminator", "\t"),
-        ("RowTerminator", "BulkInsertTask:RowTerminator", "\r\n"),
+        (
+            Word::FieldTerminator,
+            "BulkInsertTask:FieldTerminator",
+            "\t",
+        ),
+        (Word::RowTerminator, "BulkInsertTask:RowTerminator", "\r\n"),
     ] {
         let text = delimiter::decode(task.text(biml));
         let shown = TERMINATORS
@@ -66,13 +79,13 @@ fn write<'a>(cx: &Context<'a>, task: Element<'a>, xml: &mut Xml) {
     }
     xml.attr_opt(
         "BulkInsertTask:DestinationTableName",
-        task.choice("Destination").and_then(Element::table_name),
+        task.choice(Word::Destination).and_then(Element::table_name),
     );
     xml.attr_opt(
         "BulkInsertTask:SourceConnectionName",
-        Resource::of(cx, task, "Source").map(|source| source.by_id()),
+        Resource::of(cx, task, Word::Source).map(|source| source.by_id()),
     );
-    if let Some(path) = task.choice("Format").and_then(Element::file_path) {
+    if let Some(path) = task.choice(Word::Format).and_then(Element::file_path) {
         xml.attr("BulkInsertTask:UseFormatFile", "True")
             .attr("BulkInsertTask:FormatFile", path);
     }

@@ -1,5 +1,7 @@
 //! A task that Biml does not model, whose settings pass through as they are.
 
+use bscript_model::Word;
+
 use super::{Body, Task};
 use crate::context::Context;
 use crate::element::Element;
@@ -7,16 +9,16 @@ use crate::setting::{self, text};
 use crate::xml::Xml;
 
 pub const TASK: Task = Task {
-    element: "CustomTask",
+    element: Word::CustomTask,
     creation_name: None,
     attributes: |cx, task, xml| {
-        setting::write(cx, task, &[text("TaskContact", "DTS:TaskContact")], xml)
+        setting::write(cx, task, &[text(Word::TaskContact, "DTS:TaskContact")], xml)
     },
     body: Body::Data(write),
 };
 
 fn write<'a>(_: &Context<'a>, task: Element<'a>, xml: &mut Xml) {
-    if let Some(markup) = task.child("ObjectData").and_then(Element::markup) {
+    if let Some(markup) = task.child(Word::ObjectData).and_then(Element::markup) {
         xml.raw(markup);
     }
 }

@@ -10,33 +10,33 @@ use crate::element::Element;
 use crate::xml::Xml;
 
 pub const TASK: Task = Task::new(
-    "ExecutePackage",
+    Word::ExecutePackage,
     "Microsoft.ExecutePackageTask",
     Body::Data(write),
 );
 
 fn write<'a>(cx: &Context<'a>, task: Element<'a>, xml: &mut Xml) {
     xml.open("ExecutePackageTask");
-    if task.flag("ExecuteOutOfProcess") {
+    if task.flag(Word::ExecuteOutOfProcess) {
         xml.leaf("ExecuteOutOfProcess", "True");
     }
-    if !task.text("PackagePassword").is_empty() {
+    if !task.text(Word::PackagePassword).is_empty() {
         let fault = Fault::new(
             Code::SecretLeftOut,
             "the password of the child package was left out",
         );
-        task.warn_at("PackagePassword", fault.hint("give the task an expression for `PackagePassword` that reads a sensitive parameter"));
+        task.warn_at(Word::PackagePassword, fault.hint("give the task an expression for `PackagePassword` that reads a sensitive parameter"));
     }
-    if let Some(source) = task.choice("Source") {
+    if let Some(source) = task.choice(Word::Source) {
         write_source(cx, task, source, xml);
     }
     xml.close();
 }
 
 fn write_source<'a>(cx: &Context<'a>, task: Element<'a>, source: Element<'a>, xml: &mut Xml) {
-    let child = source.reference("PackageName");
+    let child = source.reference(Word::PackageName);
     let in_project = match (source.kind(), child) {
-        ("ExternalProjectPackage", _) => Some(source.text("Package").to_owned()),
+        (Word::ExternalProjectPackage, _) => Some(source.text(Word::Package).to_owned()),
         (_, Some(child)) if cx.home.runs_by_name(child.id()) => {
             Some(format!("{}.dtsx", child.name()))
         }
@@ -57,13 +57,13 @@ fn write_source<'a>(cx: &Context<'a>, task: Element<'a>, source: Element<'a>, xm
                 .id,
         );
     } else if let Some(connection) = Resource::read(cx, source) {
-        if source.kind() == "SqlServer" {
-            xml.leaf("PackageName", source.text("PackagePath"));
+        if source.kind() == Word::SqlServer {
+            xml.leaf("PackageName", source.text(Word::PackagePath));
         }
         xml.leaf("Connection", connection.by_id());
     }
 
-    for binding in task.items("ParameterBindings") {
+    for binding in task.items(Word::ParameterBindings) {
         if in_project.is_none() {
             let fault = Fault::new(
                 Code::InvalidPackage,
@@ -79,7 +79,7 @@ fn write_source<'a>(cx: &Context<'a>, task: Element<'a>, source: Element<'a>, xm
             check_binding(binding, child);
         }
         let variable = cx
-            .variable(binding, "VariableName")
+            .variable(binding, Word::VariableName)
             .map(|variable| variable.qualified);
         xml.open("ParameterAssignment")
             .leaf("ParameterName", binding.name());
@@ -102,6 +102,6 @@ fn check_binding(binding: Element, child: Element) {
                 binding.name()
             ),
         );
-        binding.report_at("Name", fault.suggest(binding.name(), names()));
+        binding.report_at(Word::Name, fault.suggest(binding.name(), names()));
     }
 }

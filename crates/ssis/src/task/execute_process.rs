@@ -1,5 +1,7 @@
 //! The Execute Process task.
 
+use bscript_model::Word;
+
 use super::{Body, Task};
 use crate::context::Context;
 use crate::element::Element;
@@ -7,28 +9,28 @@ use crate::setting::{self, Setting, flag, number, text, variable};
 use crate::xml::Xml;
 
 pub const TASK: Task = Task::new(
-    "ExecuteProcess",
+    Word::ExecuteProcess,
     "Microsoft.ExecuteProcess",
     Body::Data(write),
 );
 
 const SETTINGS: &[Setting] = &[
-    text("Executable", "Executable").always(),
-    text("Arguments", "Arguments"),
-    text("WorkingDirectory", "WorkingDirectory"),
-    text("WindowStyle", "WindowStyle").unless("Normal"),
-    flag("RequireFullFileName", "RequireFullFileName").unless("True"),
+    text(Word::Executable, "Executable").always(),
+    text(Word::Arguments, "Arguments"),
+    text(Word::WorkingDirectory, "WorkingDirectory"),
+    text(Word::WindowStyle, "WindowStyle").unless("Normal"),
+    flag(Word::RequireFullFileName, "RequireFullFileName").unless("True"),
     flag(
-        "FailTaskIfReturnCodeIsNotSuccessValue",
+        Word::FailTaskIfReturnCodeIsNotSuccessValue,
         "FailTaskIfReturnCodeIsNotSuccessValue",
     )
     .unless("True"),
-    flag("TerminateProcessAfterTimeout", "TerminateAfterTimeout").unless("True"),
-    number("SuccessValue", "SuccessValue"),
-    number("Timeout", "TimeOut"),
-    variable("StandardInputVariableName", "StandardInputVariable"),
-    variable("StandardOutputVariableName", "StandardOutputVariable"),
-    variable("StandardErrorVariableName", "StandardErrorVariable"),
+    flag(Word::TerminateProcessAfterTimeout, "TerminateAfterTimeout").unless("True"),
+    number(Word::SuccessValue, "SuccessValue"),
+    number(Word::Timeout, "TimeOut"),
+    variable(Word::StandardInputVariableName, "StandardInputVariable"),
+    variable(Word::StandardOutputVariableName, "StandardOutputVariable"),
+    variable(Word::StandardErrorVariableName, "StandardErrorVariable"),
 ];
 
 fn write<'a>(cx: &Context<'a>, task: Element<'a>, xml: &mut Xml) {

@@ -1,5 +1,6 @@
 //! The Execute SQL task.
 
+use bscript_model::Word;
 use bscript_source::{Code, Fault};
 
 use super::resource::Resource;
@@ -9,15 +10,19 @@ use crate::element::Element;
 use crate::setting::{self, Setting, coded, flag, number, text, variable};
 use crate::xml::Xml;
 
-pub const TASK: Task = Task::new("ExecuteSQL", "Microsoft.ExecuteSQLTask", Body::Data(write));
+pub const TASK: Task = Task::new(
+    Word::ExecuteSQL,
+    "Microsoft.ExecuteSQLTask",
+    Body::Data(write),
+);
 
 const SETTINGS: &[Setting] = &[
-    flag("BypassPrepare", "SQLTask:BypassPrepare").unless("True"),
-    flag("IsStoredProcedure", "SQLTask:IsStoredProc"),
-    number("CodePage", "SQLTask:CodePage").unless("1252"),
-    number("Timeout", "SQLTask:TimeOut"),
+    flag(Word::BypassPrepare, "SQLTask:BypassPrepare").unless("True"),
+    flag(Word::IsStoredProcedure, "SQLTask:IsStoredProc"),
+    number(Word::CodePage, "SQLTask:CodePage").unless("1252"),
+    number(Word::Timeout, "SQLTask:TimeOut"),
     coded(
-        "ResultSet",
+        Word::ResultSet,
         "SQLTask:ResultType",
         &[
             ("None", "ResultSetType_None"),
@@ -29,14 +34,14 @@ const SETTINGS: &[Setting] = &[
 ];
 
 const PARAMETER: &[Setting] = &[
-    text("Name", "SQLTask:ParameterName").always(),
-    variable("VariableName", "SQLTask:DtsVariableName"),
-    text("Direction", "SQLTask:ParameterDirection"),
+    text(Word::Name, "SQLTask:ParameterName").always(),
+    variable(Word::VariableName, "SQLTask:DtsVariableName"),
+    text(Word::Direction, "SQLTask:ParameterDirection"),
 ];
 
 const RESULT: &[Setting] = &[
-    text("Name", "SQLTask:ResultName").always(),
-    variable("VariableName", "SQLTask:DtsVariableName"),
+    text(Word::Name, "SQLTask:ResultName").always(),
+    variable(Word::VariableName, "SQLTask:DtsVariableName"),
 ];
 
 /// Each `DbType`, and its number for OLE DB (`DBTYPE`), for ADO.NET (`DbType`) and for ODBC (`SQL_*`).
@@ -71,7 +76,7 @@ const TYPES: &[(&str, [i64; 3])] = &[
 ];
 
 fn write<'a>(cx: &Context<'a>, task: Element<'a>, xml: &mut Xml) {
-    let connection = cx.connection(task, "ConnectionName");
+    let connection = cx.connection(task, Word::ConnectionName);
     xml.open("SQLTask:SqlTaskData")
         .attr(
             "xmlns:SQLTask",
@@ -82,7 +87,7 @@ fn write<'a>(cx: &Context<'a>, task: Element<'a>, xml: &mut Xml) {
             connection.as_ref().map(|connection| &connection.name),
         );
     setting::write(cx, task, SETTINGS, xml);
-    if let Some(source) = Resource::of(cx, task, "Query") {
+    if let Some(source) = Resource::of(cx, task, Word::Query) {
         xml.attr_if(
             !source.is_direct(),
             "SQLTask:SqlStmtSourceType",
@@ -92,20 +97,20 @@ fn write<'a>(cx: &Context<'a>, task: Element<'a>, xml: &mut Xml) {
     }
 
     let provider = match connection.map(|connection| connection.element.kind()) {
-        Some("AdoNetConnection") => 1,
-        Some("OdbcConnection") => 2,
+        Some(Word::AdoNetConnection) => 1,
+        Some(Word::OdbcConnection) => 2,
         _ => 0,
     };
-    for parameter in task.items("Parameters") {
-        let data_type = parameter.text("DataType");
+    for parameter in task.items(Word::Parameters) {
+        let data_type = parameter.text(Word::DataType);
         let usual = TYPES
             .iter()
             .find(|known| known.0 == data_type)
             .map(|known| known.1[provider]);
-        let code = Some(parameter.number("DataTypeCodeOverride"))
+        let code = Some(parameter.number(Word::DataTypeCodeOverride))
             .filter(|&code| code != -1)
             .or(usual);
-        let length = parameter.number("Length");
+        let length = parameter.number(Word::Length);
         setting::write(
             cx,
             parameter,
@@ -119,7 +124,7 @@ fn write<'a>(cx: &Context<'a>, task: Element<'a>, xml: &mut Xml) {
             )
             .close();
     }
-    for result in task.items("Results") {
+    for result in task.items(Word::Results) {
         check_result(cx, task, result);
         setting::write(cx, result, RESULT, xml.open("SQLTask:ResultBinding"));
         xml.close();
@@ -130,9 +135,9 @@ fn write<'a>(cx: &Context<'a>, task: Element<'a>, xml: &mut Xml) {
 /// SSIS finds these faults only when it runs the task.
 fn check_result<'a>(cx: &Context<'a>, task: Element<'a>, result: Element<'a>) {
     let data_type = cx
-        .variable(result, "VariableName")
+        .variable(result, Word::VariableName)
         .map(|variable| variable.data_type);
-    let message = match task.text("ResultSet") {
+    let message = match task.text(Word::ResultSet) {
         "None" => "a task with `Results` needs a `ResultSet` other than `None`",
         "Full" | "Xml" if result.name() != "0" => {
             "the result of a `Full` or `Xml` result set must be named `0`"

@@ -1,5 +1,6 @@
 //! The For Loop container.
 
+use bscript_model::Word;
 use bscript_source::{Code, Fault};
 
 use super::{Body, Task};
@@ -10,15 +11,15 @@ use crate::xml::Xml;
 
 pub const TASK: Task = Task {
     attributes,
-    ..Task::new("ForLoop", "STOCK:FORLOOP", Body::Tasks)
+    ..Task::new(Word::ForLoop, "STOCK:FORLOOP", Body::Tasks)
 };
 
-const TEST: &str = "LoopTestExpression";
+const TEST: Word = Word::LoopTestExpression;
 
-const EXPRESSIONS: [(&str, &str); 3] = [
-    ("InitializerExpression", "DTS:InitExpression"),
+const EXPRESSIONS: [(Word, &str); 3] = [
+    (Word::InitializerExpression, "DTS:InitExpression"),
     (TEST, "DTS:EvalExpression"),
-    ("CountingExpression", "DTS:AssignExpression"),
+    (Word::CountingExpression, "DTS:AssignExpression"),
 ];
 
 fn attributes<'a>(cx: &Context<'a>, task: Element<'a>, xml: &mut Xml) {

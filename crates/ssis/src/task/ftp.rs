@@ -1,5 +1,6 @@
 //! The FTP task.
 
+use bscript_model::Word;
 use bscript_source::{Code, Fault};
 
 use super::resource::Resource;
@@ -9,15 +10,15 @@ use crate::element::Element;
 use crate::setting::{self, Setting, coded, connection, flag};
 use crate::xml::Xml;
 
-pub const TASK: Task = Task::new("Ftp", "Microsoft.FtpTask", Body::Data(write));
+pub const TASK: Task = Task::new(Word::Ftp, "Microsoft.FtpTask", Body::Data(write));
 
 const SETTINGS: &[Setting] = &[
-    connection("ConnectionName", "ConnectionName"),
-    flag("OverwriteDestination", "TaskOverwriteDest"),
-    flag("IsTransferTypeAscii", "TaskTransferType"),
-    flag("StopOnOperationFailure", "StopOnFailure").unless("True"),
+    connection(Word::ConnectionName, "ConnectionName"),
+    flag(Word::OverwriteDestination, "TaskOverwriteDest"),
+    flag(Word::IsTransferTypeAscii, "TaskTransferType"),
+    flag(Word::StopOnOperationFailure, "StopOnFailure").unless("True"),
     coded(
-        "Operation",
+        Word::Operation,
         "TaskOperationType",
         &[
             ("Send", "Send"),
@@ -34,23 +35,23 @@ const SETTINGS: &[Setting] = &[
 
 fn write<'a>(cx: &Context<'a>, task: Element<'a>, xml: &mut Xml) {
     setting::write(cx, task, SETTINGS, xml.open("FtpData"));
-    let operation = task.text("Operation");
-    for (end, other) in [("Local", "Remote"), ("Remote", "Local")] {
+    let operation = task.text(Word::Operation);
+    for (end, other) in [(Word::Local, "Remote"), (Word::Remote, "Local")] {
         if task.choice(end).is_none() && !operation.contains(other) {
             task.report(Fault::new(
                 Code::InvalidPackage,
-                format!("`{operation}` needs a {} path", end.to_lowercase()),
+                format!("`{operation}` needs a {} path", end.as_str().to_lowercase()),
             ));
         }
     }
-    if let Some(local) = Resource::of(cx, task, "Local") {
+    if let Some(local) = Resource::of(cx, task, Word::Local) {
         xml.attr("TaskLocalPath", local.by_id()).attr_if(
             local.is_variable(),
             "TaskIsLocalPathVar",
             "True",
         );
     }
-    if let Some(remote) = Resource::of(cx, task, "Remote") {
+    if let Some(remote) = Resource::of(cx, task, Word::Remote) {
         xml.attr("TaskRemotePath", remote.by_name().trim()).attr_if(
             remote.is_variable(),
             "TaskIsRemotePathVar",

@@ -14,6 +14,8 @@ mod resource;
 mod script;
 mod send_mail;
 
+use bscript_model::Word;
+
 use crate::context::Context;
 use crate::element::Element;
 use crate::xml::Xml;
@@ -22,7 +24,7 @@ pub type Writer = for<'a> fn(&Context<'a>, Element<'a>, &mut Xml);
 
 /// How one Biml element becomes a `DTS:Executable`.
 pub struct Task {
-    pub element: &'static str,
+    pub element: Word,
     /// `None` if the element gives it.
     pub creation_name: Option<&'static str>,
     /// Writes the executable's own attributes.
@@ -40,7 +42,7 @@ pub enum Body {
 }
 
 impl Task {
-    const fn new(element: &'static str, creation_name: &'static str, body: Body) -> Self {
+    const fn new(element: Word, creation_name: &'static str, body: Body) -> Self {
         Self {
             element,
             creation_name: Some(creation_name),
@@ -51,8 +53,8 @@ impl Task {
 }
 
 const TASKS: &[Task] = &[
-    Task::new("Dataflow", "Microsoft.Pipeline", Body::Pipeline),
-    Task::new("Container", "STOCK:SEQUENCE", Body::Tasks),
+    Task::new(Word::Dataflow, "Microsoft.Pipeline", Body::Pipeline),
+    Task::new(Word::Container, "STOCK:SEQUENCE", Body::Tasks),
     execute_sql::TASK,
     execute_package::TASK,
     expression::TASK,
@@ -71,6 +73,6 @@ const TASKS: &[Task] = &[
     for_each::variable::TASK,
 ];
 
-pub fn named(element: &str) -> Option<&'static Task> {
+pub fn named(element: Word) -> Option<&'static Task> {
     TASKS.iter().find(|task| task.element == element)
 }

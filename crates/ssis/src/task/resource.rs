@@ -1,5 +1,7 @@
 //! Where a task finds a text or a path: in place, in a variable, or in a file.
 
+use bscript_model::Word;
+
 use crate::connection::Connection;
 use crate::context::Context;
 use crate::element::Element;
@@ -13,22 +15,22 @@ pub enum Resource<'a> {
 
 impl<'a> Resource<'a> {
     /// Reads the child that a task has of a group of alternatives, such as `Query`.
-    pub fn of(cx: &Context<'a>, task: Element<'a>, group: &str) -> Option<Self> {
+    pub fn of(cx: &Context<'a>, task: Element<'a>, group: Word) -> Option<Self> {
         Self::read(cx, task.choice(group)?)
     }
 
     pub fn read(cx: &Context<'a>, child: Element<'a>) -> Option<Self> {
-        if child.has("VariableName") {
-            cx.variable(child, "VariableName")
+        if child.has(Word::VariableName) {
+            cx.variable(child, Word::VariableName)
                 .map(|variable| Self::Variable(variable.qualified))
-        } else if child.has("ConnectionName") {
-            cx.connection(child, "ConnectionName").map(Self::File)
-        } else if child.has("ExternalFilePath") {
+        } else if child.has(Word::ConnectionName) {
+            cx.connection(child, Word::ConnectionName).map(Self::File)
+        } else if child.has(Word::ExternalFilePath) {
             Some(Self::File(cx.file_connection(
                 child,
-                child.text("ExternalFilePath").to_owned(),
+                child.text(Word::ExternalFilePath).to_owned(),
             )))
-        } else if child.has("Filename") {
+        } else if child.has(Word::Filename) {
             child.refuse();
             None
         } else {

@@ -1,18 +1,20 @@
 //! The Script task.
 
+use bscript_model::Word;
+
 use super::{Body, Task};
 use crate::context::Context;
 use crate::element::Element;
 use crate::script::{Kind, Project};
 use crate::xml::Xml;
 
-pub const TASK: Task = Task::new("Script", "Microsoft.ScriptTask", Body::Data(write));
+pub const TASK: Task = Task::new(Word::Script, "Microsoft.ScriptTask", Body::Data(write));
 
 fn write<'a>(cx: &Context<'a>, task: Element<'a>, xml: &mut Xml) {
     let Some(project) = Project::read(cx, task, Kind::Task) else {
         return;
     };
-    let entry_point = project.element.text("EntryPoint");
+    let entry_point = project.element.text(Word::EntryPoint);
     xml.open("ScriptProject")
         .attr("Name", &project.name)
         .attr("VSTAMajorVersion", project.editor_version)

@@ -9,6 +9,7 @@ mod field;
 mod project;
 mod select;
 pub mod sql;
+pub mod table_name;
 mod values;
 
 use bscript_metadata::Connection;
@@ -43,7 +44,7 @@ pub fn externals<'a>(
     subject: Subject<'_, 'a>,
     at: Element<'a>,
 ) -> Option<Externals<'a>> {
-    let project = cx.catalog;
+    let project = &cx.job.catalog;
     let owner = match subject {
         Subject::Declared(table) => format!("`{}`", table.name()),
         Subject::Named(name) => format!("`{name}`"),
@@ -106,7 +107,7 @@ fn declared<'a>(
     match subject {
         Subject::Declared(table) => field::of_table(table.node()),
         Subject::Named(name) => table(
-            &sql::name_parts(name)
+            &table_name::parts(name)
                 .iter()
                 .map(String::as_str)
                 .collect::<Vec<_>>(),
@@ -123,8 +124,8 @@ fn declared<'a>(
 fn query(subject: Subject) -> Option<String> {
     let name = match subject {
         Subject::Query(text) => return Some(text.to_owned()),
-        Subject::Declared(table) => sql::table_name(table.node(), Quotes::BRACKETS),
-        Subject::Named(name) => sql::requoted(name),
+        Subject::Declared(table) => table_name::of(table.node(), Quotes::BRACKETS),
+        Subject::Named(name) => table_name::requoted(name),
         Subject::Unknown => return None,
     };
     Some(format!("SELECT * FROM {name}"))
@@ -136,6 +137,7 @@ fn ask<'a>(cx: &Context, connection: Element, query: &str) -> Result<Vec<Field<'
         ..project::connection(connection.node())
     };
     Ok(cx
+        .job
         .host
         .query_columns(&connection, query)?
         .iter()

@@ -10,7 +10,7 @@ use bscript_model::{Kind, Model, Node, NodeId, Word};
 use rustc_hash::FxHashMap;
 
 use super::field::{Result, unknown};
-use super::{Subject, sql};
+use super::{Subject, sql, table_name};
 use crate::dataflow::names::{folded_hash, same_name};
 
 /// The schemas that a name without one means, in SQL Server, PostgreSQL and SQLite.
@@ -127,7 +127,7 @@ fn three_parts<'n>(name: &[&'n str]) -> Option<[&'n str; 3]> {
 }
 
 fn written_name(name: &str) -> Option<[String; 3]> {
-    let parts = sql::name_parts(name);
+    let parts = table_name::parts(name);
     three_parts(&parts.iter().map(String::as_str).collect::<Vec<_>>())
         .map(|parts| parts.map(str::to_owned))
 }

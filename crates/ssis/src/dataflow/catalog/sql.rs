@@ -1,7 +1,5 @@
 //! Reading SQL text.
 
-use bscript_model::Node;
-use bscript_model::sql::Quotes;
 use bscript_source::limits;
 use sqlparser::ast::{Query, Statement};
 use sqlparser::dialect::MsSqlDialect;
@@ -11,8 +9,6 @@ use sqlparser::tokenizer::{Token, Tokenizer};
 
 use super::field::{Field, Result, unknown};
 use crate::dataflow::DataType;
-
-pub const DOUBLE_QUOTES: Quotes = Quotes("\"", "\"");
 
 /// A chain such as `a + b + c` is a tree as deep as it is long, which is walked and dropped by
 /// recursion.
@@ -87,34 +83,6 @@ pub fn normal_form(text: &str) -> String {
     words.collect::<Vec<_>>().join(" ")
 }
 
-/// A name of several parts, each in quotes.
-pub fn quoted(parts: impl IntoIterator<Item = impl AsRef<str>>, quotes: Quotes) -> String {
-    let parts: Vec<_> = parts
-        .into_iter()
-        .map(|part| quotes.around(part.as_ref()))
-        .collect();
-    parts.join(".")
-}
-
-/// The name of one of the project's tables within its database.
-pub fn table_name(table: Node, quotes: Quotes) -> String {
-    quoted(
-        table.schema_name().into_iter().chain([table.name()]),
-        quotes,
-    )
-}
-
-/// A table's name as it can stand in a query. OLE DB also takes `Order Details` or `Sheet1$` bare.
-pub fn requoted(name: &str) -> String {
-    let is_plain = |character: char| character.is_alphanumeric() || "_.#".contains(character);
-    let parts = name_parts(name);
-
-    if name.chars().all(is_plain) || quoted(&parts, DOUBLE_QUOTES) == name {
-        return name.to_owned();
-    }
-    quoted(&parts, Quotes::BRACKETS).replace(".[].", "..")
-}
-
 /// A query as it can stand in parentheses: with no final semicolon, and no comment left open.
 pub fn as_subquery(query: &str) -> String {
     let bare = query.trim_end().strip_suffix(';').unwrap_or(query);
@@ -123,30 +91,6 @@ pub fn as_subquery(query: &str) -> String {
         .next()
         .is_some_and(|line| line.contains("--"));
     format!("{bare}{}", if ends_in_comment { "\n" } else { "" })
-}
-
-/// The parts of a name such as `[Sales].dbo."Order"`, without their quotes. Unlike in a query, a
-/// part can hold anything but a dot without being quoted.
-pub fn name_parts(name: &str) -> Vec<String> {
-    let mut parts = vec![String::new()];
-    let mut closing = None;
-    let mut characters = name.trim().chars().peekable();
-    while let Some(character) = characters.next() {
-        match (closing, character) {
-            (None, '.') => parts.push(String::new()),
-            (None, '[') => closing = Some(']'),
-            (None, '"' | '`') => closing = Some(character),
-            (Some(quote), _) if character == quote && characters.next_if_eq(&quote).is_none() => {
-                closing = None
-            }
-            _ => parts
-                .iter_mut()
-                .last()
-                .into_iter()
-                .for_each(|part| part.push(character)),
-        }
-    }
-    parts
 }
 
 /// The columns that `EXEC ... WITH RESULT SETS ((...))` declares, if the text has that form.

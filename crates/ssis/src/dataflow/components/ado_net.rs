@@ -24,7 +24,7 @@ const ACCESS_MODES: &str =
     "Microsoft.SqlServer.Dts.Pipeline.DataReaderSourceAdapter+EnumToStringConverter";
 
 fn open<'a>(builder: &mut Builder<'_, 'a>) -> Option<Relation<'a>> {
-    let connection = builder.connect("IDbConnection", "ConnectionName")?;
+    let connection = builder.connect("IDbConnection", Word::ConnectionName)?;
     let mut relation = Relation::read(builder, connection)?;
     relation.retype(DataType::as_unicode);
     Some(relation)
@@ -36,10 +36,10 @@ fn read(builder: &mut Builder) -> Option<()> {
         property("SqlCommand", relation.text(Form::Query))
             .notifying()
             .multiline(),
-        property("CommandTimeout", element.number("Timeout")),
+        property("CommandTimeout", element.number(Word::Timeout)),
         property(
             "AllowImplicitStringConversion",
-            element.flag("AllowImplicitStringConversion"),
+            element.flag(Word::AllowImplicitStringConversion),
         ),
         property("TableOrViewName", relation.text(Form::Table))
             .notifying()
@@ -54,13 +54,13 @@ fn read(builder: &mut Builder) -> Option<()> {
 
 fn load(builder: &mut Builder) -> Option<()> {
     let (element, relation) = (builder.element, open(builder)?);
-    let is_bulk = element.flag("UseFastLoadIfAvailable");
+    let is_bulk = element.flag(Word::UseFastLoadIfAvailable);
     builder.set([
         property("TableOrViewName", relation.text(Form::Table))
             .notifying()
             .multiline(),
-        property("BatchSize", element.number("BatchSize")).notifying(),
-        property("CommandTimeout", element.number("Timeout")).notifying(),
+        property("BatchSize", element.number(Word::BatchSize)).notifying(),
+        property("CommandTimeout", element.number(Word::Timeout)).notifying(),
         property("UseBulkInsertWhenPossible", is_bulk).notifying(),
         property("UserComponentTypeName", "Microsoft.ADONETDestination"),
     ]);

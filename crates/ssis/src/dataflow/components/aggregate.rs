@@ -30,10 +30,10 @@ fn build(builder: &mut Builder) -> Option<()> {
     builder.set(expected_values(element));
     builder.set([property(
         "AutoExtendFactor",
-        element.number("AutoExtendFactor"),
+        element.number(Word::AutoExtendFactor),
     )]);
-    for path in element.items("OutputPaths") {
-        let columns = mapping::used(path, "Columns")
+    for path in element.items(Word::OutputPaths) {
+        let columns = mapping::used(path, Word::Columns)
             .map(|declared| column(builder, declared))
             .collect::<Option<Vec<_>>>()?;
         if columns.is_empty() {
@@ -59,10 +59,13 @@ fn expected_groups(element: Element) -> [Property<'static>; 2] {
     [
         property(
             "KeyScale",
-            declared::numbered(element, "GroupByKeyScale", SCALES),
+            declared::numbered(element, Word::GroupByKeyScale, SCALES),
         )
         .converted("KeyScaleType"),
-        property("Keys", Value::unless_zero(element.number("GroupByKeys"))),
+        property(
+            "Keys",
+            Value::unless_zero(element.number(Word::GroupByKeys)),
+        ),
     ]
 }
 
@@ -70,21 +73,21 @@ fn expected_values(element: Element) -> [Property<'static>; 2] {
     [
         property(
             "CountDistinctScale",
-            declared::numbered(element, "CountDistinctScale", SCALES),
+            declared::numbered(element, Word::CountDistinctScale, SCALES),
         )
         .converted("KeyScaleType"),
         property(
             "CountDistinctKeys",
-            Value::unless_zero(element.number("CountDistinctKeys")),
+            Value::unless_zero(element.number(Word::CountDistinctKeys)),
         ),
     ]
 }
 
 fn column<'a>(builder: &mut Builder<'_, 'a>, declared: Element<'a>) -> Option<OutputColumn<'a>> {
-    let operation = declared.text("Operation");
+    let operation = declared.text(Word::Operation);
     let (name, data_type, source) = if operation == "CountAll" {
         let name = declared
-            .given("SourceColumn")
+            .given(Word::SourceColumn)
             .filter(|name| !["", "*", "(*)"].contains(name));
         (
             name.unwrap_or("Count all").into(),
@@ -92,14 +95,18 @@ fn column<'a>(builder: &mut Builder<'_, 'a>, declared: Element<'a>) -> Option<Ou
             Value::NoColumn,
         )
     } else {
-        let id = builder.column(declared, "SourceColumn")?;
+        let id = builder.column(declared, Word::SourceColumn)?;
         let source = &builder.pipeline[id];
         let Some(data_type) = result_type(operation, source.data_type) else {
             let message = format!(
                 "SSIS cannot apply `{operation}` to `{}`, which is {}",
                 source.name, source.data_type
             );
-            return refuse(declared, "Operation", Fault::new(Code::ColumnType, message));
+            return refuse(
+                declared,
+                Word::Operation,
+                Fault::new(Code::ColumnType, message),
+            );
         };
         builder.inputs[0].column(id);
         (source.name.clone(), data_type, id.into())
@@ -108,7 +115,7 @@ fn column<'a>(builder: &mut Builder<'_, 'a>, declared: Element<'a>) -> Option<Ou
         property("AggregationColumnId", source),
         property(
             "AggregationType",
-            declared::numbered(declared, "Operation", OPERATIONS),
+            declared::numbered(declared, Word::Operation, OPERATIONS),
         )
         .converted("AggregationType"),
         property("IsBig", 1),

@@ -25,8 +25,8 @@ const FACTS: [(&str, Kind); 9] = [
 const NAME_LENGTH: i64 = 64;
 
 fn build(builder: &mut Builder) -> Option<()> {
-    let columns = builder.element.items("Audits").map(|audit| {
-        let number = declared::numbered(audit, "AuditType", &FACTS.map(|(name, _)| name));
+    let columns = builder.element.items(Word::Audits).map(|audit| {
+        let number = declared::numbered(audit, Word::AuditType, &FACTS.map(|(name, _)| name));
         OutputColumn::new(
             audit.name(),
             DataType::sized(FACTS[number as usize].1, NAME_LENGTH),

@@ -16,12 +16,12 @@ fn build(builder: &mut Builder) -> Option<()> {
     let element = builder.element;
     let externals = Externals::of_file(
         builder
-            .connect("CacheConnection", "ConnectionName")?
-            .reference("RawFileFormatName")?,
+            .connect("CacheConnection", Word::ConnectionName)?
+            .reference(Word::RawFileFormatName)?,
     )?;
     builder.set([property(
         "TreatDuplicateKeysAsError",
-        element.flag("TreatDuplicateKeysAsError"),
+        element.flag(Word::TreatDuplicateKeysAsError),
     )]);
     let mut is_filled = vec![false; externals.columns.len()];
     for (taken, position) in destination::pairs(builder, &externals, Rules::default())? {
@@ -38,7 +38,7 @@ fn build(builder: &mut Builder) -> Option<()> {
         // The cache's key is its format's `IndexPosition`.
         taken
             .listed
-            .inspect(|listed| listed.ignore("SortKeyPosition"));
+            .inspect(|listed| listed.ignore(Word::SortKeyPosition));
         destination::check_fit(at, source, target, Rules::default());
         builder.inputs[0].column(taken.id).properties =
             vec![property("CacheColumnName", target.name.clone())];

@@ -28,17 +28,17 @@ const HANDLING: Handling = Handling::truncations("Map Column");
 
 fn build(builder: &mut Builder) -> Option<()> {
     let mut output = Output::exclusive("Output");
-    for declared in mapping::used(builder.element, "Columns") {
-        let id = builder.column_of(declared, "SourceColumn", &[Kind::WStr, Kind::Str])?;
+    for declared in mapping::used(builder.element, Word::Columns) {
+        let id = builder.column_of(declared, Word::SourceColumn, &[Kind::WStr, Kind::Str])?;
         let (source, changes) = (
             &builder.pipeline[id],
             property(
                 "MapFlags",
-                declared::flags(declared, "MappingOptions", CHANGES)?,
+                declared::flags(declared, Word::MappingOptions, CHANGES)?,
             ),
         );
         let input = builder.inputs[0].column(id);
-        if !declared.flag("ReplaceExisting") {
+        if !declared.flag(Word::ReplaceExisting) {
             let column = OutputColumn::new(
                 mapping::target_name(declared, &source.name),
                 source.data_type,

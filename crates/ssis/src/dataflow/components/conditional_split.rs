@@ -13,8 +13,8 @@ pub static CLASS: Class = Class {
 };
 
 fn build(builder: &mut Builder) -> Option<()> {
-    for (path, order) in builder.element.items("OutputPaths").zip(0..) {
-        let condition = path.child("Expression")?;
+    for (path, order) in builder.element.items(Word::OutputPaths).zip(0..) {
+        let condition = path.child(Word::Expression)?;
         let mut formula = formula::read(builder, condition)?;
         if let Err(fault) = require_boolean(formula.result) {
             return formula::refuse_text(condition, fault);

@@ -12,8 +12,8 @@ pub static CLASS: Class = Class {
 
 fn build(builder: &mut Builder) -> Option<()> {
     let mut output = Output::synchronous("Output");
-    for copy in mapping::used(builder.element, "Columns") {
-        let id = builder.column(copy, "SourceColumn")?;
+    for copy in mapping::used(builder.element, Word::Columns) {
+        let id = builder.column(copy, Word::SourceColumn)?;
         let source = &builder.pipeline[id];
         builder.inputs[0].column(id);
         let column = OutputColumn::new(mapping::target_name(copy, &source.name), source.data_type);

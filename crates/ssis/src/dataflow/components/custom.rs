@@ -28,30 +28,30 @@ const OLD_MANAGED_HOSTS: [&str; 2] = [
 
 fn build(builder: &mut Builder) -> Option<()> {
     let element = builder.element;
-    builder.contact_info = element.text("ContactInfo").into();
-    builder.version = element.number("Version");
-    builder.pipeline_version = element.number("PipelineVersion");
-    builder.uses_dispositions = element.flag("UsesDispositions");
+    builder.contact_info = element.text(Word::ContactInfo).into();
+    builder.version = element.number(Word::Version);
+    builder.pipeline_version = element.number(Word::PipelineVersion);
+    builder.uses_dispositions = element.flag(Word::UsesDispositions);
     builder.properties = properties(builder, element)?;
     set_class(builder);
-    for reference in element.items("Connections") {
-        let connection = builder.cx.connection(reference, "ConnectionName")?;
+    for reference in element.items(Word::Connections) {
+        let connection = builder.cx.connection(reference, Word::ConnectionName)?;
         builder.connections.push((reference.name(), connection));
     }
     for (position, (stream, path)) in builder.streams.clone().into_iter().enumerate() {
         input(builder, position, stream, path)?;
     }
     element
-        .items("OutputPaths")
+        .items(Word::OutputPaths)
         .try_for_each(|path| output(builder, path))
 }
 
 /// A native component is known by its class, and a .NET one by its type under the managed host.
 fn set_class(builder: &mut Builder) {
-    let type_name = builder.element.text("ComponentTypeName");
+    let type_name = builder.element.text(Word::ComponentTypeName);
     let class = builder
         .element
-        .text("ComponentClassId")
+        .text(Word::ComponentClassId)
         .trim_matches(['{', '}'])
         .to_ascii_uppercase();
     let has_class = class.contains(|digit| !"0-".contains(digit));
@@ -72,9 +72,9 @@ fn set_class(builder: &mut Builder) {
 
 fn handling<'a>(element: Element<'a>) -> Handling<'a> {
     Handling {
-        operation: element.text("ErrorOrTruncationOperation"),
-        error: element.text("ErrorRowDisposition"),
-        truncation: element.text("TruncationRowDisposition"),
+        operation: element.text(Word::ErrorOrTruncationOperation),
+        error: element.text(Word::ErrorRowDisposition),
+        truncation: element.text(Word::TruncationRowDisposition),
     }
 }
 
@@ -85,27 +85,27 @@ fn input<'a>(
     path: Element<'a>,
 ) -> Option<()> {
     let externals = externals(builder, path)?;
-    for declared in path.items("InputColumns") {
-        let id = mapping::column(stream, declared, "SourceColumn")?;
+    for declared in path.items(Word::InputColumns) {
+        let id = mapping::column(stream, declared, Word::SourceColumn)?;
         let (properties, external) = (
             properties(builder, declared)?,
             external(declared, externals.as_ref())?,
         );
         let column = builder.inputs[position].column(id);
-        column.alias = declared.text("Name");
-        column.is_written = declared.text("UsageType") == "ReadWrite";
+        column.alias = declared.text(Word::Name);
+        column.is_written = declared.text(Word::UsageType) == "ReadWrite";
         (column.handling, column.properties, column.external) =
             (handling(declared), properties, external);
     }
     let properties = properties(builder, path)?;
     let input = &mut builder.inputs[position];
     if let Some(identifier) = path
-        .given("Identifier")
-        .filter(|_| path.given("SsisName").is_none())
+        .given(Word::Identifier)
+        .filter(|_| path.given(Word::SsisName).is_none())
     {
         input.name = crate::control::safe_name(identifier).into();
     }
-    input.has_side_effects = path.flag("HasSideEffects");
+    input.has_side_effects = path.flag(Word::HasSideEffects);
     input.external_columns = externals
         .map(|externals| externals.columns)
         .unwrap_or_default();
@@ -116,12 +116,12 @@ fn input<'a>(
 fn output<'a>(builder: &mut Builder<'_, 'a>, path: Element<'a>) -> Option<()> {
     let externals = externals(builder, path)?;
     let mut columns = Vec::new();
-    for declared in path.items("OutputColumns") {
-        let position = declared.number("SortPosition");
+    for declared in path.items(Word::OutputColumns) {
+        let position = declared.number(Word::SortPosition);
         // The number by which SQL Server 2008 knew a column; packages now use its name.
-        declared.ignore("LineageId");
+        declared.ignore(Word::LineageId);
         columns.push(OutputColumn {
-            sort_key: if declared.text("SortOrder") == "Desc" {
+            sort_key: if declared.text(Word::SortOrder) == "Desc" {
                 position.saturating_neg()
             } else {
                 position
@@ -138,10 +138,10 @@ fn output<'a>(builder: &mut Builder<'_, 'a>, path: Element<'a>) -> Option<()> {
         path,
         Output {
             synchronous_input: synchronous_input(builder, path)?,
-            exclusion_group: path.number("ExclusionGroup"),
+            exclusion_group: path.number(Word::ExclusionGroup),
             is_sorted: columns.iter().any(|column| column.sort_key != 0),
-            is_deleted_with_path: path.flag("DeleteOutputOnPathDetached"),
-            has_side_effects: path.flag("HasSideEffects"),
+            is_deleted_with_path: path.flag(Word::DeleteOutputOnPathDetached),
+            has_side_effects: path.flag(Word::HasSideEffects),
             handling: handling(path),
             properties: properties(builder, path)?,
             external_columns: externals
@@ -151,7 +151,7 @@ fn output<'a>(builder: &mut Builder<'_, 'a>, path: Element<'a>) -> Option<()> {
             ..Output::default()
         },
     );
-    if path.flag("IsErrorOutput") {
+    if path.flag(Word::IsErrorOutput) {
         // SSIS supplies these two, whether or not they are declared.
         output
             .columns
@@ -165,7 +165,7 @@ fn output<'a>(builder: &mut Builder<'_, 'a>, path: Element<'a>) -> Option<()> {
 
 fn synchronous_input(builder: &Builder, path: Element) -> Option<Option<usize>> {
     let Some(name) = path
-        .given("SynchronousInput")
+        .given(Word::SynchronousInput)
         .filter(|name| !name.is_empty())
     else {
         return Some(None);
@@ -174,7 +174,7 @@ fn synchronous_input(builder: &Builder, path: Element) -> Option<Option<usize>> 
         builder
             .streams
             .iter()
-            .map(|(_, path)| path.text("Identifier"))
+            .map(|(_, path)| path.text(Word::Identifier))
     };
     let by_name = || builder.inputs.iter().position(|input| input.name == name);
     identifiers()
@@ -186,13 +186,17 @@ fn synchronous_input(builder: &Builder, path: Element) -> Option<Option<usize>> 
                 Code::BadPath,
                 format!("no input has the `Identifier` `{name}`"),
             );
-            refuse(path, "SynchronousInput", fault.suggest(name, identifiers()))
+            refuse(
+                path,
+                Word::SynchronousInput,
+                fault.suggest(name, identifiers()),
+            )
         })
 }
 
 fn externals<'a>(builder: &Builder<'_, 'a>, path: Element<'a>) -> Option<Option<Externals<'a>>> {
-    let columns = path.items("ExternalColumns").map(|declared| {
-        declared.ignore("LineageId");
+    let columns = path.items(Word::ExternalColumns).map(|declared| {
+        declared.ignore(Word::LineageId);
         Some(ExternalColumn {
             properties: properties(builder, declared)?,
             ..ExternalColumn::new(declared.name(), DataType::of_column(declared)?)
@@ -207,7 +211,7 @@ fn externals<'a>(builder: &Builder<'_, 'a>, path: Element<'a>) -> Option<Option<
 }
 
 fn external(column: Element, externals: Option<&Externals>) -> Option<Option<usize>> {
-    const ATTRIBUTE: &str = "ExternalMetadataColumnName";
+    const ATTRIBUTE: Word = Word::ExternalMetadataColumnName;
     match (column.given(ATTRIBUTE), externals) {
         (None, _) => Some(None),
         (Some(name), Some(externals)) => externals.require(name, column, ATTRIBUTE).map(Some),
@@ -220,15 +224,15 @@ fn external(column: Element, externals: Option<&Externals>) -> Option<Option<usi
 }
 
 fn properties<'a>(builder: &Builder<'_, 'a>, owner: Element<'a>) -> Option<Vec<Property<'a>>> {
-    let properties = owner.items("CustomProperties").map(|declared| {
+    let properties = owner.items(Word::CustomProperties).map(|declared| {
         Some(Property {
-            takes_expression: declared.flag("SupportsExpression"),
-            type_converter: declared.text("TypeConverter"),
-            editor: declared.text("UITypeEditor"),
-            description: declared.text("Description"),
+            takes_expression: declared.flag(Word::SupportsExpression),
+            type_converter: declared.text(Word::TypeConverter),
+            editor: declared.text(Word::UITypeEditor),
+            description: declared.text(Word::Description),
             state: ["", "escaped", "cdata"][declared::numbered(
                 declared,
-                "State",
+                Word::State,
                 &["Default", "PersistAsHex", "PersistAsCDATA"],
             ) as usize],
             ..property(declared.name(), value(builder, declared)?)
@@ -238,8 +242,8 @@ fn properties<'a>(builder: &Builder<'_, 'a>, owner: Element<'a>) -> Option<Vec<P
 }
 
 fn value<'a>(builder: &Builder<'_, 'a>, declared: Element<'a>) -> Option<Value<'a>> {
-    let (type_name, content) = (declared.text("DataType"), declared.content());
-    let names_columns = declared.flag("TranslateValueToLineageId");
+    let (type_name, content) = (declared.text(Word::DataType), declared.content());
+    let names_columns = declared.flag(Word::TranslateValueToLineageId);
     let text = match type_name {
         _ if names_columns => lineage_ids(builder, declared)?.into(),
         "Null" | "Empty" | "DBNull" if content.trim().is_empty() => return Some(Value::Null),
@@ -247,7 +251,7 @@ fn value<'a>(builder: &Builder<'_, 'a>, declared: Element<'a>) -> Option<Value<'
         "String" => content.into(),
         _ => content.trim().into(),
     };
-    if declared.flag("IsArray") {
+    if declared.flag(Word::IsArray) {
         let items = text
             .split(',')
             .filter(|_| !text.is_empty())
@@ -260,13 +264,13 @@ fn value<'a>(builder: &Builder<'_, 'a>, declared: Element<'a>) -> Option<Value<'
     Some(Value::Typed {
         type_name,
         text,
-        has_ids: declared.flag("ContainsId") | names_columns,
+        has_ids: declared.flag(Word::ContainsId) | names_columns,
     })
 }
 
 /// The property's text with each column's name replaced by its id.
 fn lineage_ids(builder: &Builder, declared: Element) -> Option<String> {
-    let separator = Some(declared.text("LineageIdListSeparator"))
+    let separator = Some(declared.text(Word::LineageIdListSeparator))
         .filter(|separator| !separator.is_empty())
         .unwrap_or(",");
     let names = declared

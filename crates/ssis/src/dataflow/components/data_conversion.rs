@@ -12,14 +12,15 @@ pub static CLASS: Class = Class {
 
 fn build(builder: &mut Builder) -> Option<()> {
     let mut output = Output::exclusive("Output");
-    for conversion in mapping::used(builder.element, "Columns") {
-        let id = builder.column(conversion, "SourceColumn")?;
+    for conversion in mapping::used(builder.element, Word::Columns) {
+        let id = builder.column(conversion, Word::SourceColumn)?;
         let source = &builder.pipeline[id];
         let name = mapping::target_name(conversion, &source.name);
         let data_type = DataType::of_column_holding(conversion, Some(source.data_type))?;
         mapping::warn_of_truncation(
             conversion,
-            (Some(&source.name), source.data_type), (&name, data_type)
+            (Some(&source.name), source.data_type),
+            (&name, data_type),
         );
         builder.inputs[0].column(id);
         output.columns.push(
@@ -27,7 +28,7 @@ fn build(builder: &mut Builder) -> Option<()> {
                 .failing(Handling::both("Conversion"))
                 .with([
                     property("SourceInputColumnLineageID", id),
-                    property("FastParse", conversion.flag("FastParse")),
+                    property("FastParse", conversion.flag(Word::FastParse)),
                 ]),
         );
     }

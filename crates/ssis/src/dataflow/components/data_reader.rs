@@ -15,8 +15,8 @@ fn build(builder: &mut Builder) -> Option<()> {
     let element = builder.element;
     builder.set([
         property("DataReader", "").converted("NOTBROWSABLE"),
-        property("FailOnTimeout", element.flag("FailOnTimeout")),
-        property("ReadTimeout", element.number("Timeout")),
+        property("FailOnTimeout", element.flag(Word::FailOnTimeout)),
+        property("ReadTimeout", element.number(Word::Timeout)),
         property(
             "UserComponentTypeName",
             "Microsoft.DataReaderDestinationAdapter",

@@ -21,20 +21,20 @@ fn build(builder: &mut Builder) -> Option<()> {
     // Each column reports its own fault, until there are enough to start on.
     let faults = builder
         .element
-        .items("Columns")
+        .items(Word::Columns)
         .filter(|&column| derive(builder, column).is_none());
     (faults.take(MOST_FAULTS).count() == 0).then_some(())
 }
 
 fn derive<'a>(builder: &mut Builder<'_, 'a>, declared: Element<'a>) -> Option<()> {
     let formula = formula::read(builder, declared)?;
-    let data_type = if declared.flag("ReplaceExisting") {
-        let id = builder.column(declared, "Name")?;
+    let data_type = if declared.flag(Word::ReplaceExisting) {
+        let id = builder.column(declared, Word::Name)?;
         let column = builder.inputs[0].column(id);
         if std::mem::replace(&mut column.is_written, true) {
             return refuse(
                 declared,
-                "Name",
+                Word::Name,
                 Fault::new(
                     Code::BadMapping,
                     format!("`{}` is replaced twice", declared.name()),
@@ -59,24 +59,24 @@ fn derive<'a>(builder: &mut Builder<'_, 'a>, declared: Element<'a>) -> Option<()
         .result
         .filter(|result| result.length != ANY_LENGTH && result.length > 0)
     {
-        mapping::warn_of_truncation(
-            declared,
-            (None, result), (declared.name(), data_type)
-        );
+        mapping::warn_of_truncation(declared, (None, result), (declared.name(), data_type));
     }
     Some(())
 }
 
 /// A replaced column keeps its type, though Biml has it declared again.
 fn kept_type(declared: Element, kept: DataType) -> DataType {
-    let kind = Kind::of_biml(declared.text("DataType")).filter(|_| declared.has("DataType"));
-    if kind.is_some_and(|kind| DataType::sized(kind, declared.number("Length")).kind != kept.kind) {
+    let kind =
+        Kind::of_biml(declared.text(Word::DataType)).filter(|_| declared.has(Word::DataType));
+    if kind
+        .is_some_and(|kind| DataType::sized(kind, declared.number(Word::Length)).kind != kept.kind)
+    {
         let message = format!(
             "`{}` stays {kept}: replacing a column cannot change its type",
             declared.name()
         );
         declared.warn_at(
-            "DataType",
+            Word::DataType,
             Fault::new(Code::ColumnType, message).hint("derive a new column to get another type"),
         );
     }

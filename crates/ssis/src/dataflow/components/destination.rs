@@ -44,7 +44,7 @@ pub fn pairs<'a>(
             }
             continue;
         };
-        let position = externals.require(&column.name, listed, "TargetColumn")?;
+        let position = externals.require(&column.name, listed, Word::TargetColumn)?;
         let problem = match std::mem::replace(&mut is_filled[position], true) {
             true => "is mapped twice",
             false if is_read_only(position) => "is filled by the database",
@@ -56,7 +56,7 @@ pub fn pairs<'a>(
         let message = format!("`{}` of {} {problem}", column.name, externals.owner);
         return refuse(
             listed,
-            "TargetColumn",
+            Word::TargetColumn,
             Fault::new(Code::BadMapping, message),
         );
     }
@@ -104,7 +104,7 @@ pub fn map<'a>(
         // The order of rows means nothing to a destination.
         taken
             .listed
-            .inspect(|listed| listed.ignore("SortKeyPosition"));
+            .inspect(|listed| listed.ignore(Word::SortKeyPosition));
         check_fit(
             at,
             &builder.pipeline[taken.id],

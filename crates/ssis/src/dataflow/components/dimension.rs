@@ -36,34 +36,35 @@ const OUTPUTS: [(&str, &str, i64); 6] = [
 
 fn build(builder: &mut Builder) -> Option<()> {
     let element = builder.element;
-    let connection = builder.connect("LookupConnection", "ConnectionName")?;
+    let connection = builder.connect("LookupConnection", Word::ConnectionName)?;
     let dimension = Relation::read(builder, connection)?;
-    let flag = |name| property(name, element.flag(name));
+    let flag = |name: Word| property(name.as_str(), element.flag(name));
     builder.set([
         property("SqlCommand", dimension.text(Form::Query)).multiline(),
         property(
             "CurrentRowWhere",
             element
-                .child("CurrentRowWhere")
+                .child(Word::CurrentRowWhere)
                 .map_or("", Element::content),
         ),
-        flag("UpdateChangingAttributeHistory"),
-        flag("FailOnFixedAttributeChange"),
+        flag(Word::UpdateChangingAttributeHistory),
+        flag(Word::FailOnFixedAttributeChange),
         property(
             "InferredMemberIndicator",
-            element.text("InferredMemberIndicator"),
+            element.text(Word::InferredMemberIndicator),
         ),
-        flag("EnableInferredMember"),
-        flag("FailOnLookupFailure"),
+        flag(Word::EnableInferredMember),
+        flag(Word::FailOnLookupFailure),
         property(
             "IncomingRowChangeType",
-            declared::numbered(element, "IncomingRowChangeType", &["AllNew", "Detect"]),
+            declared::numbered(element, Word::IncomingRowChangeType, &["AllNew", "Detect"]),
         )
         .converted("IncomingRowChangeType"),
         property("DefaultCodePage", builder.default_code_page()),
     ]);
     let externals = dimension.externals;
-    if !mapping::used(element, "Columns").any(|column| column.text("MappingType") == "Key") {
+    if !mapping::used(element, Word::Columns).any(|column| column.text(Word::MappingType) == "Key")
+    {
         return refuse_element(
             element,
             Fault::new(
@@ -74,7 +75,7 @@ fn build(builder: &mut Builder) -> Option<()> {
     }
     for taken in mapping::take(builder.stream(), element, false)? {
         let declared = taken.listed?;
-        let position = externals.require(&taken.name, declared, "TargetColumn")?;
+        let position = externals.require(&taken.name, declared, Word::TargetColumn)?;
         let target = &externals.columns[position];
         mapping::check_key(
             &builder.pipeline[taken.id],
@@ -86,7 +87,7 @@ fn build(builder: &mut Builder) -> Option<()> {
         column.properties = vec![
             property(
                 "ColumnType",
-                declared::numbered(declared, "MappingType", ROLES),
+                declared::numbered(declared, Word::MappingType, ROLES),
             )
             .converted("ColumnType"),
         ];

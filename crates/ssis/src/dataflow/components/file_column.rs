@@ -21,8 +21,8 @@ const PATHS: &[Kind] = &[Kind::WStr, Kind::Str];
 
 fn import(builder: &mut Builder) -> Option<()> {
     let mut output = Output::exclusive("Output");
-    for declared in mapping::used(builder.element, "Columns") {
-        let id = builder.column_of(declared, "SourceColumn", PATHS)?;
+    for declared in mapping::used(builder.element, Word::Columns) {
+        let id = builder.column_of(declared, Word::SourceColumn, PATHS)?;
         let (name, target) = (
             &builder.pipeline[id].name,
             builder.own_column(0, output.columns.len()),
@@ -33,7 +33,7 @@ fn import(builder: &mut Builder) -> Option<()> {
         let path = builder.inputs[0].column(id);
         path.handling = Handling::errors("File Open");
         path.properties = vec![
-            property("ExpectBOM", declared.flag("ExpectByteOrderMark")),
+            property("ExpectBOM", declared.flag(Word::ExpectByteOrderMark)),
             property("FileDataColumnID", target),
         ];
         output.columns.push(
@@ -47,22 +47,22 @@ fn import(builder: &mut Builder) -> Option<()> {
 }
 
 fn export(builder: &mut Builder) -> Option<()> {
-    for declared in builder.element.items("Columns") {
+    for declared in builder.element.items(Word::Columns) {
         let contents = builder.column_of(
             declared,
-            "ExtractColumn",
+            Word::ExtractColumn,
             &[Kind::Image, Kind::NText, Kind::Text],
         )?;
-        let path = builder.column_of(declared, "FilePathColumn", PATHS)?;
+        let path = builder.column_of(declared, Word::FilePathColumn, PATHS)?;
         if builder.inputs[0].position(path).is_some() {
             return mapping::refuse_second_use(declared, &builder.pipeline[path].name);
         }
         // Both columns have every property, but only the path's count.
         let properties = |source, is_path: bool| {
             let flags = [
-                ("WriteBOM", "WriteByteOrderMark"),
-                ("ForceTruncate", "ForceTruncate"),
-                ("AllowAppend", "AllowAppend"),
+                ("WriteBOM", Word::WriteByteOrderMark),
+                ("ForceTruncate", Word::ForceTruncate),
+                ("AllowAppend", Word::AllowAppend),
             ];
             let flags = flags.map(|(ssis, biml)| property(ssis, is_path && declared.flag(biml)));
             std::iter::once(property("FileDataColumnID", source))

@@ -26,16 +26,16 @@ const PATH_LENGTH: i64 = 260;
 
 fn open<'a>(builder: &mut Builder<'_, 'a>) -> Option<(Element<'a>, Externals<'a>)> {
     let format = builder
-        .connect("FlatFileConnection", "ConnectionName")?
-        .reference("FileFormat")?;
+        .connect("FlatFileConnection", Word::ConnectionName)?
+        .reference(Word::FileFormat)?;
     builder.locale.get_or_insert(declared::file_locale(format));
     Some((format, Externals::of_file(format)?))
 }
 
 /// The type of a whole row of the file.
 fn row_type(format: Element) -> DataType {
-    let text = DataType::from(Kind::Text).in_code_page(declared::code_page(format, "CodePage"));
-    if format.flag("IsUnicode") {
+    let text = DataType::from(Kind::Text).in_code_page(declared::code_page(format, Word::CodePage));
+    if format.flag(Word::IsUnicode) {
         text.as_unicode()
     } else {
         text
@@ -44,17 +44,17 @@ fn row_type(format: Element) -> DataType {
 
 fn read(builder: &mut Builder) -> Option<()> {
     let (format, externals) = open(builder)?;
-    let file_name = builder.element.text("FileNameColumnName");
+    let file_name = builder.element.text(Word::FileNameColumnName);
     builder.set([
-        property("RetainNulls", builder.element.flag("RetainNulls")),
+        property("RetainNulls", builder.element.flag(Word::RetainNulls)),
         property("FileNameColumnName", file_name),
     ]);
     let mut output = source::output(builder, externals, Handling::both("Conversion"))?;
-    let declared: Vec<_> = format.items("Columns").collect();
+    let declared: Vec<_> = format.items(Word::Columns).collect();
     for column in &mut output.columns {
         let (_, position) = column.external?;
-        column.properties = ["FastParse", "UseBinaryFormat"]
-            .map(|name| property(name, declared[position].flag(name)))
+        column.properties = [Word::FastParse, Word::UseBinaryFormat]
+            .map(|name| property(name.as_str(), declared[position].flag(name)))
             .into();
     }
     if !file_name.is_empty() {
@@ -78,15 +78,18 @@ fn read(builder: &mut Builder) -> Option<()> {
 fn load(builder: &mut Builder) -> Option<()> {
     let (element, (format, externals)) = (builder.element, open(builder)?);
     let header = element
-        .child("Header")
+        .child(Word::Header)
         .map_or(Value::Null, |header| header.content().into());
     builder.set([
-        property("Overwrite", element.flag("Overwrite")),
+        property("Overwrite", element.flag(Word::Overwrite)),
         property("Header", header).notifying(),
     ]);
     // An older server lacks the property, so asking for it there is reported as left unwritten.
     if builder.cx.target >= Target::Sql2019 {
-        builder.set([property("EscapeQualifier", element.flag("EscapeQualifier"))]);
+        builder.set([property(
+            "EscapeQualifier",
+            element.flag(Word::EscapeQualifier),
+        )]);
         builder.version = 1;
     }
     destination::map(builder, externals, Rules::default())?;

@@ -26,7 +26,7 @@ fn build(builder: &mut Builder) -> Option<()> {
     let (query, reference) = reference(builder)?;
     let keys = join(builder, &reference)?;
     let (row_query, parameters) = row_query(builder, query.as_deref(), keys)?;
-    let miss = match element.text("NoMatchBehavior") {
+    let miss = match element.text(Word::NoMatchBehavior) {
         "RedirectRowsToNoMatchOutput" => "",
         "RedirectRowsToErrorOutput" => REDIRECT,
         "IgnoreFailure" => "IgnoreFailure",
@@ -37,7 +37,7 @@ fn build(builder: &mut Builder) -> Option<()> {
         .map(|id| format!("#{{{}}};", builder.pipeline.lineage_id(id)));
     let size_64 = Value::Typed {
         type_name: "Int64",
-        text: element.number("CacheSize64").to_string().into(),
+        text: element.number(Word::CacheSize64).to_string().into(),
         has_ids: false,
     };
     let is_cached = query.is_none();
@@ -51,22 +51,22 @@ fn build(builder: &mut Builder) -> Option<()> {
         property("ConnectionType", i32::from(is_cached)).converted("LookupConnectionType"),
         property(
             "CacheType",
-            declared::numbered(element, "CacheMode", &["Full", "Partial", "None"]),
+            declared::numbered(element, Word::CacheMode, &["Full", "Partial", "None"]),
         )
         .converted("CacheType"),
         property("NoMatchBehavior", i32::from(miss.is_empty())).converted("LookupNoMatchBehavior"),
         property(
             "NoMatchCachePercentage",
-            element.number("NoMatchCachePercentage"),
+            element.number(Word::NoMatchCachePercentage),
         ),
-        property("MaxMemoryUsage", element.number("CacheSize32")),
+        property("MaxMemoryUsage", element.number(Word::CacheSize32)),
         property("MaxMemoryUsage64", size_64),
         property("ReferenceMetadataXml", metadata(&reference.columns)),
         property("ParameterMap", Value::bound(parameters.collect())),
         property("DefaultCodePage", builder.default_code_page()),
         property(
             "TreatDuplicateKeysAsError",
-            element.flag("TreatDuplicateKeysAsError"),
+            element.flag(Word::TreatDuplicateKeysAsError),
         ),
     ]);
     let handling = Handling {
@@ -89,24 +89,24 @@ fn build(builder: &mut Builder) -> Option<()> {
 /// The query, unless the rows are in a cache, and their columns.
 fn reference<'a>(builder: &mut Builder<'_, 'a>) -> Option<(Option<Cow<'a, str>>, Externals<'a>)> {
     let element = builder.element;
-    let mut attributes = ["CacheConnectionName", "OleDbConnectionName"]
+    let mut attributes = [Word::CacheConnectionName, Word::OleDbConnectionName]
         .into_iter()
-        .filter(|name| element.given(name).is_some());
+        .filter(|&name| element.given(name).is_some());
     let (Some(attribute), None) = (attributes.next(), attributes.next()) else {
         let message = "a `Lookup` needs either an `OleDbConnectionName` or a `CacheConnectionName`";
         return refuse_element(element, Fault::new(Code::MissingColumns, message));
     };
     let problem = match element.reference(attribute)?.kind() {
-        "CacheConnection" if element.text("CacheMode") != "Full" => {
+        Word::CacheConnection if element.text(Word::CacheMode) != "Full" => {
             "a lookup in a cache connection needs `CacheMode=\"Full\"`"
         }
-        "CacheConnection" => {
+        Word::CacheConnection => {
             let format = builder
                 .connect("CacheConnection", attribute)?
-                .reference("RawFileFormatName")?;
+                .reference(Word::RawFileFormatName)?;
             return Some((None, Externals::of_file(format)?));
         }
-        "OleDbConnection" | "Connection" => {
+        Word::OleDbConnection | Word::Connection => {
             let connection = builder.connect("OleDbConnection", attribute)?;
             let relation = Relation::read(builder, connection)?;
             let query = match relation.form {
@@ -128,7 +128,7 @@ fn link<'a>(
     builder: &mut Builder<'_, 'a>,
     id: ColumnId,
     role: usize,
-    reference: &Cow<'a, str>,
+    reference: Cow<'a, str>,
 ) -> bool {
     let properties = &mut builder.inputs[0].column(id).properties;
     if properties.is_empty() {
@@ -137,7 +137,7 @@ fn link<'a>(
             .into();
     }
     matches!(
-        std::mem::replace(&mut properties[role].value, reference.clone().into()),
+        std::mem::replace(&mut properties[role].value, reference.into()),
         Value::Null
     )
 }
@@ -148,16 +148,16 @@ fn join<'a>(
     reference: &Externals<'a>,
 ) -> Option<Vec<(ColumnId, Cow<'a, str>)>> {
     let mut keys = Vec::new();
-    for key in mapping::used(builder.element, "Inputs") {
-        let id = builder.column(key, "SourceColumn")?;
+    for key in mapping::used(builder.element, Word::Inputs) {
+        let id = builder.column(key, Word::SourceColumn)?;
         let source = &builder.pipeline[id];
         let target = &reference.columns[reference.require(
             &mapping::target_name(key, &source.name),
             key,
-            "TargetColumn",
+            Word::TargetColumn,
         )?];
         mapping::check_key(source, (&target.name, target.data_type), key)?;
-        if !link(builder, id, 0, &target.name) {
+        if !link(builder, id, 0, target.name.clone()) {
             return mapping::refuse_second_use(key, &source.name);
         }
         keys.push((id, target.name.clone()));
@@ -179,15 +179,15 @@ fn row_query<'a>(
     keys: Vec<(ColumnId, Cow<str>)>,
 ) -> Option<(Cow<'a, str>, Vec<ColumnId>)> {
     let mut parameters = Vec::new();
-    for parameter in mapping::used(builder.element, "Parameters") {
+    for parameter in mapping::used(builder.element, Word::Parameters) {
         // Parameters go by position.
-        parameter.ignore("TargetColumn");
-        parameters.push(builder.column(parameter, "SourceColumn")?);
+        parameter.ignore(Word::TargetColumn);
+        parameters.push(builder.column(parameter, Word::SourceColumn)?);
     }
     if parameters.is_empty() {
         parameters.extend(keys.iter().map(|&(id, _)| id));
     }
-    if let Some(given) = builder.element.child("ParameterizedQuery") {
+    if let Some(given) = builder.element.child(Word::ParameterizedQuery) {
         relation::check_parameter_count(given, given.content(), parameters.len())?;
         return Some((given.content().into(), parameters));
     }
@@ -211,10 +211,10 @@ fn copy<'a>(
     reference: &Externals<'a>,
 ) -> Option<Vec<OutputColumn<'a>>> {
     let mut columns = Vec::new();
-    for copy in mapping::used(builder.element, "Outputs") {
+    for copy in mapping::used(builder.element, Word::Outputs) {
         let source = &reference.columns
-            [reference.require(copy.text("SourceColumn"), copy, "SourceColumn")?];
-        if copy.text("ReplaceColumn").is_empty() {
+            [reference.require(copy.text(Word::SourceColumn), copy, Word::SourceColumn)?];
+        if copy.text(Word::ReplaceColumn).is_empty() {
             let column =
                 OutputColumn::new(mapping::target_name(copy, &source.name), source.data_type);
             columns.push(
@@ -224,7 +224,7 @@ fn copy<'a>(
             );
             continue;
         }
-        let id = builder.column(copy, "ReplaceColumn")?;
+        let id = builder.column(copy, Word::ReplaceColumn)?;
         let target = &builder.pipeline[id];
         if source.data_type.kind != target.data_type.kind {
             let rule = "a lookup replaces a value without converting it";
@@ -239,15 +239,16 @@ fn copy<'a>(
         }
         mapping::warn_of_truncation(
             copy,
-            (Some(&source.name), source.data_type), (&target.name, target.data_type)
+            (Some(&source.name), source.data_type),
+            (&target.name, target.data_type),
         );
-        if !link(builder, id, 1, &source.name) {
+        if !link(builder, id, 1, source.name.clone()) {
             return mapping::refuse_second_use(copy, &target.name);
         }
         let column = builder.inputs[0].column(id);
         (column.is_written, column.handling) = (true, COPYING);
         column.alias = copy
-            .given("TargetColumn")
+            .given(Word::TargetColumn)
             .filter(|&name| name != target.name)
             .unwrap_or_default();
     }

@@ -21,12 +21,18 @@ fn build(builder: &mut Builder) -> Option<()> {
     builder.set([
         property(
             "JoinType",
-            declared::numbered(element, "JoinType", JOIN_TYPES),
+            declared::numbered(element, Word::JoinType, JOIN_TYPES),
         )
         .converted("JoinType"),
-        property("NumKeyColumns", element.items("JoinKeys").count() as i64),
-        property("TreatNullsAsEqual", element.flag("TreatNullsAsEqual")),
-        property("MaxBuffersPerInput", element.number("MaxBuffersPerInput")),
+        property(
+            "NumKeyColumns",
+            element.items(Word::JoinKeys).count() as i64,
+        ),
+        property("TreatNullsAsEqual", element.flag(Word::TreatNullsAsEqual)),
+        property(
+            "MaxBuffersPerInput",
+            element.number(Word::MaxBuffersPerInput),
+        ),
     ]);
     let keys = use_keys(builder)?;
     let mut output = Output::asynchronous("Output");
@@ -38,7 +44,7 @@ fn build(builder: &mut Builder) -> Option<()> {
             let is_key = (1..=keys).contains(&source.sort_key.unsigned_abs());
             if !names.insert(taken.name.clone()) && taken.listed.is_none() {
                 // Matched keys are equal, unless the left row is missing.
-                if !is_key || element.text("JoinType") == "FullOuterJoin" {
+                if !is_key || element.text(Word::JoinType) == "FullOuterJoin" {
                     let fault = Fault::new(
                         Code::BadMapping,
                         format!(
@@ -75,7 +81,7 @@ fn build(builder: &mut Builder) -> Option<()> {
 /// SSIS joins on the first sort keys by position, so `JoinKeys` must name exactly those.
 fn use_keys(builder: &mut Builder) -> Option<u64> {
     merge::sort_keys(builder)?;
-    let count = builder.element.items("JoinKeys").count() as u64;
+    let count = builder.element.items(Word::JoinKeys).count() as u64;
     if count == 0 {
         return refuse_element(
             builder.element,
@@ -86,7 +92,7 @@ fn use_keys(builder: &mut Builder) -> Option<u64> {
         );
     }
     let pipeline = builder.pipeline;
-    for key in builder.element.items("JoinKeys") {
+    for key in builder.element.items(Word::JoinKeys) {
         let mut column = |input: usize, attribute| {
             let stream = builder.streams[input].0;
             let id = mapping::column(stream, key, attribute)?;
@@ -107,7 +113,7 @@ fn use_keys(builder: &mut Builder) -> Option<u64> {
             builder.inputs[input].column(id);
             Some(&pipeline[id])
         };
-        let (left, right) = (column(0, "LeftColumn")?, column(1, "RightColumn")?);
+        let (left, right) = (column(0, Word::LeftColumn)?, column(1, Word::RightColumn)?);
         mapping::check_key(left, (&right.name, right.data_type), key)?;
         merge::check_same_order(key, left, right)?;
     }

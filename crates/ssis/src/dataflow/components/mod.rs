@@ -35,6 +35,7 @@ mod destination;
 mod relation;
 mod source;
 
+use bscript_model::Word;
 use bscript_source::{Code, Fault};
 
 use super::builder::Builder;
@@ -65,48 +66,48 @@ pub enum Inputs {
 
 pub fn class_of(component: Element) -> Option<&'static Class> {
     Some(match component.kind() {
-        "AdoNetDestination" => &ado_net::DESTINATION,
-        "AdoNetSource" => &ado_net::SOURCE,
-        "Aggregate" => &aggregate::CLASS,
-        "Audit" => &audit::CLASS,
-        "BalancedDataDistributor" => &multicast::DISTRIBUTOR,
-        "Cache" => &cache::CLASS,
-        "CharacterMap" => &character_map::CLASS,
-        "ConditionalSplit" => &conditional_split::CLASS,
-        "CopyColumn" => &copy_column::CLASS,
-        "CustomComponent" => &custom::CLASS,
-        "CustomComponentSource" => &custom::SOURCE,
-        "DataConversion" => &data_conversion::CLASS,
-        "DataReaderDestination" => &data_reader::CLASS,
-        "DerivedColumns" => &derived_columns::CLASS,
-        "ExcelDestination" => &ole_db::EXCEL_DESTINATION,
-        "ExcelSource" => &ole_db::EXCEL_SOURCE,
-        "ExportColumn" => &file_column::EXPORT,
-        "FlatFileDestination" => &flat_file::DESTINATION,
-        "FlatFileSource" => &flat_file::SOURCE,
-        "ImportColumn" => &file_column::IMPORT,
-        "Lookup" => &lookup::CLASS,
-        "Merge" => &merge::CLASS,
-        "MergeJoin" => &merge_join::CLASS,
-        "Multicast" => &multicast::CLASS,
-        "OdbcDestination" => &odbc::DESTINATION,
-        "OdbcSource" => &odbc::SOURCE,
-        "OleDbCommand" => &ole_db_command::CLASS,
-        "OleDbDestination" => &ole_db::DESTINATION,
-        "OleDbSource" => &ole_db::SOURCE,
-        "PercentageSampling" => &sampling::PERCENTAGE,
-        "Pivot" => &pivot::CLASS,
-        "RawFileDestination" => &raw_file::DESTINATION,
-        "RawFileSource" => &raw_file::SOURCE,
-        "RecordsetDestination" => &recordset::CLASS,
-        "RowCount" => &row_count::CLASS,
-        "RowSampling" => &sampling::ROWS,
-        "Scd" => &dimension::CLASS,
-        "ScriptComponentDestination" | "ScriptComponentTransformation" => &script::CLASS,
-        "ScriptComponentSource" => &script::SOURCE,
-        "Sort" => &sort::CLASS,
-        "UnionAll" => &union_all::CLASS,
-        "Unpivot" => &unpivot::CLASS,
+        Word::AdoNetDestination => &ado_net::DESTINATION,
+        Word::AdoNetSource => &ado_net::SOURCE,
+        Word::Aggregate => &aggregate::CLASS,
+        Word::Audit => &audit::CLASS,
+        Word::BalancedDataDistributor => &multicast::DISTRIBUTOR,
+        Word::Cache => &cache::CLASS,
+        Word::CharacterMap => &character_map::CLASS,
+        Word::ConditionalSplit => &conditional_split::CLASS,
+        Word::CopyColumn => &copy_column::CLASS,
+        Word::CustomComponent => &custom::CLASS,
+        Word::CustomComponentSource => &custom::SOURCE,
+        Word::DataConversion => &data_conversion::CLASS,
+        Word::DataReaderDestination => &data_reader::CLASS,
+        Word::DerivedColumns => &derived_columns::CLASS,
+        Word::ExcelDestination => &ole_db::EXCEL_DESTINATION,
+        Word::ExcelSource => &ole_db::EXCEL_SOURCE,
+        Word::ExportColumn => &file_column::EXPORT,
+        Word::FlatFileDestination => &flat_file::DESTINATION,
+        Word::FlatFileSource => &flat_file::SOURCE,
+        Word::ImportColumn => &file_column::IMPORT,
+        Word::Lookup => &lookup::CLASS,
+        Word::Merge => &merge::CLASS,
+        Word::MergeJoin => &merge_join::CLASS,
+        Word::Multicast => &multicast::CLASS,
+        Word::OdbcDestination => &odbc::DESTINATION,
+        Word::OdbcSource => &odbc::SOURCE,
+        Word::OleDbCommand => &ole_db_command::CLASS,
+        Word::OleDbDestination => &ole_db::DESTINATION,
+        Word::OleDbSource => &ole_db::SOURCE,
+        Word::PercentageSampling => &sampling::PERCENTAGE,
+        Word::Pivot => &pivot::CLASS,
+        Word::RawFileDestination => &raw_file::DESTINATION,
+        Word::RawFileSource => &raw_file::SOURCE,
+        Word::RecordsetDestination => &recordset::CLASS,
+        Word::RowCount => &row_count::CLASS,
+        Word::RowSampling => &sampling::ROWS,
+        Word::Scd => &dimension::CLASS,
+        Word::ScriptComponentDestination | Word::ScriptComponentTransformation => &script::CLASS,
+        Word::ScriptComponentSource => &script::SOURCE,
+        Word::Sort => &sort::CLASS,
+        Word::UnionAll => &union_all::CLASS,
+        Word::Unpivot => &unpivot::CLASS,
         other => {
             let fault = Fault::new(
                 Code::CannotBuild,
@@ -122,6 +123,7 @@ pub fn class_of(component: Element) -> Option<&'static Class> {
 
 /// What nearly every component's file needs.
 mod prelude {
+    pub use bscript_model::Word;
     pub use bscript_source::{Code, Fault};
 
     pub use super::{Class, Inputs};

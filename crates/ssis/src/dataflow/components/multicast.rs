@@ -23,7 +23,7 @@ fn build(builder: &mut Builder) -> Option<()> {
         exclusion_group,
         ..Output::synchronous("")
     };
-    for path in builder.element.items("OutputPaths") {
+    for path in builder.element.items(Word::OutputPaths) {
         builder
             .outputs
             .push(Builder::declared_output(path, output()));

@@ -32,25 +32,25 @@ fn open<'a>(builder: &mut Builder<'_, 'a>) -> Option<Relation<'a>> {
             7
         };
     }
-    let connection = builder.connect("ODBCConnection", "Connection")?;
+    let connection = builder.connect("ODBCConnection", Word::Connection)?;
     Relation::read(builder, connection)
 }
 
-fn transfer<'a>(builder: &Builder, timeout: &str, method: &'a str) -> [Property<'a>; 7] {
+fn transfer<'a>(builder: &Builder, timeout: Word, method: &'a str) -> [Property<'a>; 7] {
     let element = builder.element;
     [
-        property("BatchSize", element.number("BatchSize")),
-        property("LobChunkSize", element.number("LobChunkSize")),
+        property("BatchSize", element.number(Word::BatchSize)),
+        property("LobChunkSize", element.number(Word::LobChunkSize)),
         property("StatementTimeout", element.number(timeout)),
         property("DefaultCodePage", builder.default_code_page()),
-        property(method, i32::from(element.flag("UseBatch"))),
+        property(method, i32::from(element.flag(Word::UseBatch))),
         property(
             "BindNumericAs",
-            declared::numbered(element, "BindNumericAs", &["Char", "Numeric"]),
+            declared::numbered(element, Word::BindNumericAs, &["Char", "Numeric"]),
         ),
         property(
             "BindCharColumnsAs",
-            declared::numbered(element, "BindCharColumnAs", &["Unicode", "Ansi"]),
+            declared::numbered(element, Word::BindCharColumnAs, &["Unicode", "Ansi"]),
         ),
     ]
     .map(Property::notifying)
@@ -59,7 +59,7 @@ fn transfer<'a>(builder: &Builder, timeout: &str, method: &'a str) -> [Property<
 fn read(builder: &mut Builder) -> Option<()> {
     let mut relation = open(builder)?;
     let (is_unicode, code_page) = (
-        builder.element.flag("ExposeCharColumnsAsUnicode"),
+        builder.element.flag(Word::ExposeCharColumnsAsUnicode),
         builder.default_code_page(),
     );
     relation.retype(|data_type| {
@@ -79,7 +79,7 @@ fn read(builder: &mut Builder) -> Option<()> {
             .notifying()
             .converted("AccessMode"),
     ]);
-    builder.set(transfer(builder, "CommandTimeout", "FetchMethod"));
+    builder.set(transfer(builder, Word::CommandTimeout, "FetchMethod"));
     let output = source::output(builder, relation.externals, Handling::default())?;
     let externals: Vec<_> = output
         .columns
@@ -105,9 +105,13 @@ fn load(builder: &mut Builder) -> Option<()> {
     let relation = open(builder)?;
     builder.set([
         property("TableName", relation.text(Form::Table)).notifying(),
-        property("TransactionSize", builder.element.number("TransactionSize")).notifying(),
+        property(
+            "TransactionSize",
+            builder.element.number(Word::TransactionSize),
+        )
+        .notifying(),
     ]);
-    builder.set(transfer(builder, "Timeout", "InsertMethod"));
+    builder.set(transfer(builder, Word::Timeout, "InsertMethod"));
     destination::map(
         builder,
         relation.externals,

@@ -33,12 +33,15 @@ pub static EXCEL_DESTINATION: Class = Class {
 };
 
 fn is_excel(builder: &Builder) -> bool {
-    builder.element.kind().starts_with("Excel")
+    matches!(
+        builder.element.kind(),
+        Word::ExcelSource | Word::ExcelDestination
+    )
 }
 
 /// The properties that sources and destinations both start with.
-fn open<'a>(builder: &mut Builder<'_, 'a>, timeout: &str) -> Option<Relation<'a>> {
-    let connection = builder.connect("OleDbConnection", "ConnectionName")?;
+fn open<'a>(builder: &mut Builder<'_, 'a>, timeout: Word) -> Option<Relation<'a>> {
+    let connection = builder.connect("OleDbConnection", Word::ConnectionName)?;
     let relation = Relation::read(builder, connection)?;
     builder.set([
         property("CommandTimeout", builder.element.number(timeout)),
@@ -55,7 +58,7 @@ fn set_code_page(builder: &mut Builder, relation: &mut Relation) {
     }
     let (code_page, is_forced) = (
         builder.default_code_page(),
-        builder.element.flag("AlwaysUseDefaultCodePage"),
+        builder.element.flag(Word::AlwaysUseDefaultCodePage),
     );
     builder.set([
         property("DefaultCodePage", code_page),
@@ -67,18 +70,21 @@ fn set_code_page(builder: &mut Builder, relation: &mut Relation) {
 }
 
 fn read(builder: &mut Builder) -> Option<()> {
-    let mut relation = open(builder, "CommandTimeout")?;
+    let mut relation = open(builder, Word::CommandTimeout)?;
     builder.set([property(
         "SqlCommandVariable",
         relation.text(Form::QueryInVariable),
     )]);
     set_code_page(builder, &mut relation);
     let mut parameters = Vec::new();
-    for parameter in builder.element.items("Parameters") {
-        let variable = builder.cx.variable(parameter, "VariableName")?.qualified;
+    for parameter in builder.element.items(Word::Parameters) {
+        let variable = builder
+            .cx
+            .variable(parameter, Word::VariableName)?
+            .qualified;
         // The mapping is text in a property, with nowhere to keep an id.
-        parameter.ignore("Id");
-        parameters.push(match parameter.text("Direction") {
+        parameter.ignore(Word::Id);
+        parameters.push(match parameter.text(Word::Direction) {
             "Input" => format!("\"{}\",{variable};", parameter.name()),
             direction => format!("\"{}:{direction}\",{variable};", parameter.name()),
         });
@@ -101,20 +107,20 @@ fn read(builder: &mut Builder) -> Option<()> {
 
 fn load(builder: &mut Builder) -> Option<()> {
     let element = builder.element;
-    let mut relation = open(builder, "Timeout")?;
+    let mut relation = open(builder, Word::Timeout)?;
     set_code_page(builder, &mut relation);
-    let is_fast = element.flag("UseFastLoadIfAvailable")
+    let is_fast = element.flag(Word::UseFastLoadIfAvailable)
         && relation.form != Form::Query
         && !is_excel(builder);
-    let commit_size = Some(element.number("MaximumInsertCommitSize")).filter(|&rows| rows >= 0);
+    let commit_size = Some(element.number(Word::MaximumInsertCommitSize)).filter(|&rows| rows >= 0);
     let options = fast_load_options(element);
     builder.set([
         property(
             "AccessMode",
             relation.form as i32 + if is_fast { 3 } else { 0 },
         ),
-        property("FastLoadKeepIdentity", element.flag("KeepIdentity")),
-        property("FastLoadKeepNulls", element.flag("KeepNulls")),
+        property("FastLoadKeepIdentity", element.flag(Word::KeepIdentity)),
+        property("FastLoadKeepNulls", element.flag(Word::KeepNulls)),
         property(
             "FastLoadOptions",
             if is_fast { options } else { String::new() },
@@ -129,7 +135,7 @@ fn load(builder: &mut Builder) -> Option<()> {
         relation.externals,
         Rules {
             is_strict_about_unicode: true,
-            refuses_identity: !is_fast && !element.flag("KeepIdentity"),
+            refuses_identity: !is_fast && !element.flag(Word::KeepIdentity),
         },
     )?;
     builder.inputs[0].handling = Handling::errors("Insert");
@@ -139,13 +145,13 @@ fn load(builder: &mut Builder) -> Option<()> {
 
 fn fast_load_options(element: Element) -> String {
     let (rows, more) = (
-        element.number("BatchSize"),
-        element.text("FastLoadOptions").trim(),
+        element.number(Word::BatchSize),
+        element.text(Word::FastLoadOptions).trim(),
     );
     let batch = format!("ROWS_PER_BATCH = {rows}");
     let options = [
-        ("TABLOCK", element.flag("TableLock")),
-        ("CHECK_CONSTRAINTS", element.flag("CheckConstraints")),
+        ("TABLOCK", element.flag(Word::TableLock)),
+        ("CHECK_CONSTRAINTS", element.flag(Word::CheckConstraints)),
         (&batch, rows > 0),
     ];
     let is_repeated = |option: &str| {

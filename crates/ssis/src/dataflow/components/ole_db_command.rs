@@ -22,14 +22,14 @@ const LONG: i32 = 0x80;
 
 fn build(builder: &mut Builder) -> Option<()> {
     let element = builder.element;
-    let sql = element.child("DirectInput")?.content();
-    builder.connect("OleDbConnection", "ConnectionName")?;
+    let sql = element.child(Word::DirectInput)?.content();
+    builder.connect("OleDbConnection", Word::ConnectionName)?;
     builder.set([
-        property("CommandTimeout", element.number("Timeout")),
+        property("CommandTimeout", element.number(Word::Timeout)),
         property("SqlCommand", sql).notifying().multiline(),
         property("DefaultCodePage", builder.default_code_page()),
     ]);
-    let parameters = mapping::used(element, "Parameters")
+    let parameters = mapping::used(element, Word::Parameters)
         .enumerate()
         .map(|(position, given)| parameter(builder, given, position));
     let parameters = parameters.collect::<Option<Vec<_>>>()?;
@@ -50,7 +50,7 @@ fn parameter<'a>(
     given: Element<'a>,
     position: usize,
 ) -> Option<ExternalColumn<'a>> {
-    let id = builder.column(given, "SourceColumn")?;
+    let id = builder.column(given, Word::SourceColumn)?;
     let source = &builder.pipeline[id];
 
     let data_type = if declared::has_type(given) {
@@ -58,7 +58,7 @@ fn parameter<'a>(
     } else {
         source.data_type
     };
-    let direction = match given.text("Direction") {
+    let direction = match given.text(Word::Direction) {
         "Input" => INPUT | NULLABLE,
         "Output" => INPUT | OUTPUT | NULLABLE,
         _ => OUTPUT,

@@ -17,7 +17,7 @@ fn build(builder: &mut Builder) -> Option<()> {
     let (element, pipeline) = (builder.element, builder.pipeline);
     builder.set([property(
         "PassThroughUnmatchedPivotKeys",
-        element.flag("PassThroughUnmatchedPivotKeys"),
+        element.flag(Word::PassThroughUnmatchedPivotKeys),
     )]);
     let made = |declared, id, key| {
         let source: &OutputColumn = &pipeline[id];
@@ -29,17 +29,17 @@ fn build(builder: &mut Builder) -> Option<()> {
     };
     let mut output = Output::asynchronous("Output");
     let mut usages = Vec::new();
-    for declared in mapping::used(element, "Inputs") {
-        let id = builder.column(declared, "SourceColumn")?;
+    for declared in mapping::used(element, Word::Inputs) {
+        let id = builder.column(declared, Word::SourceColumn)?;
         if builder.inputs[0].position(id).is_some() {
             return mapping::refuse_second_use(declared, &pipeline[id].name);
         }
         builder.inputs[0].column(id).properties = vec![property(
             "PivotUsage",
-            declared::numbered(declared, "PivotUsage", USAGES),
+            declared::numbered(declared, Word::PivotUsage, USAGES),
         )];
-        usages.push(declared.text("PivotUsage"));
-        if matches!(declared.text("PivotUsage"), "PassThrough" | "Key") {
+        usages.push(declared.text(Word::PivotUsage));
+        if matches!(declared.text(Word::PivotUsage), "PassThrough" | "Key") {
             output.columns.push(made(declared, id, Value::Null));
         }
     }
@@ -47,8 +47,8 @@ fn build(builder: &mut Builder) -> Option<()> {
         let message = "a `Pivot` needs an input column whose `PivotUsage` is `Key`, and exactly one where it is `Pivot`";
         return refuse_element(element, Fault::new(Code::BadMapping, message));
     }
-    for declared in mapping::used(element, "Outputs") {
-        let id = builder.column(declared, "SourceColumn")?;
+    for declared in mapping::used(element, Word::Outputs) {
+        let id = builder.column(declared, Word::SourceColumn)?;
         if builder.inputs[0]
             .position(id)
             .is_none_or(|position| usages[position] != "Output")
@@ -59,13 +59,15 @@ fn build(builder: &mut Builder) -> Option<()> {
             );
             return refuse(
                 declared,
-                "SourceColumn",
+                Word::SourceColumn,
                 Fault::new(Code::BadMapping, message),
             );
         }
-        output
-            .columns
-            .push(made(declared, id, declared.text("PivotKeyValue").into()));
+        output.columns.push(made(
+            declared,
+            id,
+            declared.text(Word::PivotKeyValue).into(),
+        ));
     }
     builder.inputs[0].has_side_effects = true;
     builder.outputs.push(output);

@@ -25,10 +25,10 @@ const WRITE_OPTIONS: &[&str] = &["CreateAlways", "CreateOnce", "Append", "Trunca
 fn set_file(builder: &mut Builder) -> Option<()> {
     let file = builder
         .element
-        .choice("Source")
-        .or_else(|| builder.element.choice("Destination"))?;
-    let (path, variable) = match file.has("VariableName") {
-        true => ("", builder.cx.variable(file, "VariableName")?.qualified),
+        .choice(Word::Source)
+        .or_else(|| builder.element.choice(Word::Destination))?;
+    let (path, variable) = match file.has(Word::VariableName) {
+        true => ("", builder.cx.variable(file, Word::VariableName)?.qualified),
         false => (file.file_path()?, String::new()),
     };
     builder.set([
@@ -41,7 +41,7 @@ fn set_file(builder: &mut Builder) -> Option<()> {
 
 fn read(builder: &mut Builder) -> Option<()> {
     set_file(builder)?;
-    let Some(format) = builder.element.reference("RawFileFormatName") else {
+    let Some(format) = builder.element.reference(Word::RawFileFormatName) else {
         let fault = Fault::new(
             Code::MissingColumns,
             format!("the columns of `{}` are not known", builder.name),
@@ -61,18 +61,18 @@ fn load(builder: &mut Builder) -> Option<()> {
     set_file(builder)?;
     builder.set([property(
         "WriteOption",
-        declared::numbered(element, "WriteOption", WRITE_OPTIONS),
+        declared::numbered(element, Word::WriteOption, WRITE_OPTIONS),
     )
     .converted("WriteOption")]);
     builder.inputs[0].has_side_effects = true;
-    let Some(format) = element.reference("RawFileFormatName") else {
+    let Some(format) = element.reference(Word::RawFileFormatName) else {
         return super::recordset::take_all(builder);
     };
     let externals = Externals::of_file(format)?;
     let mut pairs = destination::pairs(builder, &externals, Rules::default())?;
     pairs.sort_by_key(|&(_, position)| position);
     let names: Vec<_> = format
-        .items("Columns")
+        .items(Word::Columns)
         .map(|column| column.name())
         .collect();
     for (taken, position) in pairs {

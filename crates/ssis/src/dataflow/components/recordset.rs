@@ -22,7 +22,9 @@ fn build(builder: &mut Builder) -> Option<()> {
 /// Makes an input column of all that `Columns` does not drop, those that it lists first.
 pub fn take_all(builder: &mut Builder) -> Option<()> {
     for taken in mapping::take(builder.stream(), builder.element, true)? {
-        let alias = taken.listed.and_then(|listed| listed.given("TargetColumn"));
+        let alias = taken
+            .listed
+            .and_then(|listed| listed.given(Word::TargetColumn));
         let is_renamed = taken.name != builder.pipeline[taken.id].name;
         builder.inputs[0].column(taken.id).alias = alias.filter(|_| is_renamed).unwrap_or_default();
     }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use bscript_model::sql::Quotes;
 
 use super::prelude::*;
-use crate::dataflow::catalog::{self, Subject, sql};
+use crate::dataflow::catalog::{self, Subject, sql, table_name};
 use crate::dataflow::mapping::Externals;
 
 /// In the order of OLE DB's access modes.
@@ -28,44 +28,44 @@ impl<'a> Relation<'a> {
     pub fn read(builder: &Builder<'_, 'a>, connection: Element<'a>) -> Option<Self> {
         let component = builder.element;
         let Some(at) = component
-            .choice("Query")
-            .or_else(|| component.choice("Destination"))
-            .or_else(|| component.child("Query"))
+            .choice(Word::Query)
+            .or_else(|| component.choice(Word::Destination))
+            .or_else(|| component.child(Word::Query))
         else {
             let message = format!("`{}` names no table or query", builder.name);
             return refuse_element(component, Fault::new(Code::MissingColumns, message));
         };
         let value;
         let (form, text, subject) = match at.kind() {
-            "DirectInput" | "SqlCommandOutput" | "Query" => (
+            Word::DirectInput | Word::SqlCommandOutput | Word::Query => (
                 Form::Query,
                 at.content().into(),
                 Subject::Query(at.content()),
             ),
-            "ExternalTableInput" | "ExternalTableOutput" => (
+            Word::ExternalTableInput | Word::ExternalTableOutput => (
                 Form::Table,
-                at.text("Table").into(),
-                Subject::Named(at.text("Table")),
+                at.text(Word::Table).into(),
+                Subject::Named(at.text(Word::Table)),
             ),
-            "TableInput" | "TableOutput" => {
-                let table = at.reference("TableName")?;
+            Word::TableInput | Word::TableOutput => {
+                let table = at.reference(Word::TableName)?;
                 let is_ole_db = connection.node().is(bscript_model::Kind::OleDbConnection);
                 let quotes = if is_ole_db {
                     Quotes::BRACKETS
                 } else {
-                    sql::DOUBLE_QUOTES
+                    table_name::DOUBLE_QUOTES
                 };
                 (
                     Form::Table,
-                    sql::table_name(table.node(), quotes).into(),
+                    table_name::of(table.node(), quotes).into(),
                     Subject::Declared(table),
                 )
             }
             kind => {
-                let variable = builder.cx.variable(at, "VariableName")?;
+                let variable = builder.cx.variable(at, Word::VariableName)?;
                 value = variable.value.filter(|value| !value.trim().is_empty());
                 let (form, subject) = match kind {
-                    "VariableInput" => {
+                    Word::VariableInput => {
                         (Form::QueryInVariable, value.as_deref().map(Subject::Query))
                     }
                     _ => (Form::TableInVariable, value.as_deref().map(Subject::Named)),

@@ -17,11 +17,11 @@ pub static PERCENTAGE: Class = Class {
     build: percentage,
 };
 
-fn sample<'a>(builder: &mut Builder<'_, 'a>, size: &str, output: fn(&'a str) -> Output<'a>) {
+fn sample<'a>(builder: &mut Builder<'_, 'a>, size: Word, output: fn(&'a str) -> Output<'a>) {
     let element = builder.element;
     builder.set([
         property("SamplingValue", element.number(size)).notifying(),
-        property("SamplingSeed", element.number("SamplingSeed")).notifying(),
+        property("SamplingSeed", element.number(Word::SamplingSeed)).notifying(),
     ]);
     for (name, is_selected) in [("Selected", true), ("Unselected", false)] {
         builder.outputs.push(Output {
@@ -32,12 +32,12 @@ fn sample<'a>(builder: &mut Builder<'_, 'a>, size: &str, output: fn(&'a str) -> 
 }
 
 fn percentage(builder: &mut Builder) -> Option<()> {
-    sample(builder, "PercentageOfRows", Output::exclusive);
+    sample(builder, Word::PercentageOfRows, Output::exclusive);
     Some(())
 }
 
 fn rows(builder: &mut Builder) -> Option<()> {
-    sample(builder, "NumberOfRows", Output::asynchronous);
+    sample(builder, Word::NumberOfRows, Output::asynchronous);
     for taken in mapping::take(builder.stream(), builder.element, true)? {
         let data_type = builder.pipeline[taken.id].data_type;
         builder.inputs[0].column(taken.id);

@@ -13,10 +13,17 @@ pub static CLASS: Class = Class {
 fn build(builder: &mut Builder) -> Option<()> {
     let element = builder.element;
     builder.set([
-        property("EliminateDuplicates", element.flag("EliminateDuplicates")),
-        property("MaximumThreads", element.number("MaximumThreads")).notifying(),
+        property(
+            "EliminateDuplicates",
+            element.flag(Word::EliminateDuplicates),
+        ),
+        property("MaximumThreads", element.number(Word::MaximumThreads)).notifying(),
     ]);
-    let columns = mapping::take(builder.stream(), element, element.flag("AutoPassThrough"))?;
+    let columns = mapping::take(
+        builder.stream(),
+        element,
+        element.flag(Word::AutoPassThrough),
+    )?;
     let keys = keys(columns.iter().map_while(|column| column.listed));
     if keys.iter().all(|&key| key == 0) {
         let fault = Fault::new(
@@ -68,10 +75,10 @@ fn keys<'a>(listed: impl Iterator<Item = Element<'a>>) -> Vec<i64> {
     let mut keys = Vec::new();
     for column in listed {
         let (stated, is_descending) = (
-            column.number("SortKeyPosition"),
-            column.text("SortOrder") == "Desc",
+            column.number(Word::SortKeyPosition),
+            column.text(Word::SortOrder) == "Desc",
         );
-        if column.flag("Sort") || (stated != 0 && column.given("Sort").is_none()) {
+        if column.flag(Word::Sort) || (stated != 0 && column.given(Word::Sort).is_none()) {
             keys.push((
                 stated == 0,
                 stated.unsigned_abs(),

@@ -18,8 +18,9 @@ pub fn output<'a>(
     };
     let mut columns: Vec<_> = externals.columns.iter().enumerate().map(column).collect();
     let mut is_listed = vec![false; columns.len()];
-    for listed in builder.element.items("Columns") {
-        let position = externals.require(listed.text("SourceColumn"), listed, "SourceColumn")?;
+    for listed in builder.element.items(Word::Columns) {
+        let position =
+            externals.require(listed.text(Word::SourceColumn), listed, Word::SourceColumn)?;
         if std::mem::replace(&mut is_listed[position], true) {
             return mapping::refuse_second_use(listed, &externals.columns[position].name);
         }
@@ -28,7 +29,7 @@ pub fn output<'a>(
             .filter(|_| mapping::is_used(listed))
             .map(|column| OutputColumn {
                 name: mapping::target_name(listed, &column.name),
-                sort_key: listed.number("SortKeyPosition"),
+                sort_key: listed.number(Word::SortKeyPosition),
                 ..column
             });
     }

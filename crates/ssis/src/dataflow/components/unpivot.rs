@@ -15,7 +15,7 @@ pub static CLASS: Class = Class {
 fn build(builder: &mut Builder) -> Option<()> {
     let element = builder.element;
     let key = OutputColumn::new(
-        element.text("PivotKeyValueColumnName"),
+        element.text(Word::PivotKeyValueColumnName),
         DataType::of_pivot_key(element)?,
     );
     let mut output = Output {
@@ -23,7 +23,11 @@ fn build(builder: &mut Builder) -> Option<()> {
         ..Output::asynchronous("Output")
     };
     let mut positions = FxHashMap::default();
-    for taken in mapping::take(builder.stream(), element, element.flag("AutoPassThrough"))? {
+    for taken in mapping::take(
+        builder.stream(),
+        element,
+        element.flag(Word::AutoPassThrough),
+    )? {
         let source = &builder.pipeline[taken.id];
         let position = *positions.entry(taken.name.clone()).or_insert_with(|| {
             output.columns.push(
@@ -46,7 +50,7 @@ fn build(builder: &mut Builder) -> Option<()> {
                 "PivotKeyValue",
                 taken
                     .listed
-                    .map_or("", |listed| listed.text("PivotKeyValue")),
+                    .map_or("", |listed| listed.text(Word::PivotKeyValue)),
             ),
         ];
     }

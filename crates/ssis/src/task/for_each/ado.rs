@@ -1,5 +1,6 @@
 //! A loop over the rows of a recordset.
 
+use bscript_model::Word;
 use bscript_source::{Code, Fault};
 
 use super::{Enumerator, Task, task};
@@ -9,7 +10,7 @@ use crate::setting::{self, Setting, text, variable};
 use crate::xml::Xml;
 
 pub const TASK: Task = task(
-    "ForEachAdoLoop",
+    Word::ForEachAdoLoop,
     &Enumerator {
         creation_name: "Microsoft.ForEachADOEnumerator",
         properties: &[("SourceVariableName", "DataObjectVariable")],
@@ -18,13 +19,13 @@ pub const TASK: Task = task(
 );
 
 const SETTINGS: &[Setting] = &[
-    text("EnumerationMode", "EnumType"),
-    variable("SourceVariableName", "VarName"),
+    text(Word::EnumerationMode, "EnumType"),
+    variable(Word::SourceVariableName, "VarName"),
 ];
 
 fn data<'a>(cx: &Context<'a>, element: Element<'a>, xml: &mut Xml) {
     if let Some(source) = cx
-        .variable(element, "SourceVariableName")
+        .variable(element, Word::SourceVariableName)
         .filter(|source| source.data_type != "Object")
     {
         let message = format!(
@@ -32,7 +33,7 @@ fn data<'a>(cx: &Context<'a>, element: Element<'a>, xml: &mut Xml) {
             source.qualified
         );
         element.report_at(
-            "SourceVariableName",
+            Word::SourceVariableName,
             Fault::new(Code::InvalidPackage, message),
         );
     }

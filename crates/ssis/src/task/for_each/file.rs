@@ -1,5 +1,7 @@
 //! A loop over the files in a folder.
 
+use bscript_model::Word;
+
 use super::{Enumerator, Task, task};
 use crate::context::Context;
 use crate::element::Element;
@@ -7,7 +9,7 @@ use crate::setting::{self, Setting, coded, text};
 use crate::xml::Xml;
 
 pub const TASK: Task = task(
-    "ForEachFileLoop",
+    Word::ForEachFileLoop,
     &Enumerator {
         creation_name: "Microsoft.ForEachFileEnumerator",
         properties: &[
@@ -21,10 +23,10 @@ pub const TASK: Task = task(
 );
 
 const SETTINGS: &[Setting] = &[
-    text("Folder", "Folder").always(),
-    text("FileSpecification", "FileSpec").always(),
+    text(Word::Folder, "Folder").always(),
+    text(Word::FileSpecification, "FileSpec").always(),
     coded(
-        "RetrieveFileNameFormat",
+        Word::RetrieveFileNameFormat,
         "FileNameRetrievalType",
         &[
             ("FullyQualified", "0"),
@@ -44,7 +46,7 @@ fn data<'a>(cx: &Context<'a>, element: Element<'a>, xml: &mut Xml) {
     xml.open("FEFEProperty")
         .attr(
             "Recurse",
-            if element.flag("ProcessSubfolders") {
+            if element.flag(Word::ProcessSubfolders) {
                 -1
             } else {
                 0

@@ -6,6 +6,7 @@ pub mod item;
 pub mod node_list;
 pub mod variable;
 
+use bscript_model::Word;
 use bscript_source::{Code, Fault};
 
 use super::{Body, Task, Writer};
@@ -21,7 +22,7 @@ pub struct Enumerator {
     data: Writer,
 }
 
-const fn task(element: &'static str, enumerator: &'static Enumerator) -> Task {
+const fn task(element: Word, enumerator: &'static Enumerator) -> Task {
     Task::new(element, "STOCK:FOREACHLOOP", Body::ForEach(enumerator))
 }
 
@@ -36,7 +37,7 @@ impl Enumerator {
     ) {
         let id = container
             .element
-            .guid("EnumeratorId")
+            .guid(Word::EnumeratorId)
             .unwrap_or_else(|| cx.id.derive("enumerator", container.ref_id));
         xml.open("DTS:ForEachEnumerator")
             .attr("DTS:CreationName", self.creation_name)
@@ -57,7 +58,7 @@ impl Enumerator {
 
 /// A mapping's name is the index of the value that it takes; a lone one takes the first whatever its name.
 pub fn write_mappings<'a>(cx: &Context<'a>, container: Executable<'a, '_>, xml: &mut Xml) {
-    let mappings: Vec<_> = container.element.items("VariableMappings").collect();
+    let mappings: Vec<_> = container.element.items(Word::VariableMappings).collect();
     xml.open("DTS:ForEachVariableMappings");
     for &mapping in &mappings {
         let index = mapping
@@ -71,10 +72,10 @@ pub fn write_mappings<'a>(cx: &Context<'a>, container: Executable<'a, '_>, xml: 
                 "the name of a mapping is the index of its value, from 0, not `{}`",
                 mapping.name()
             );
-            mapping.report_at("Name", Fault::new(Code::InvalidPackage, message));
+            mapping.report_at(Word::Name, Fault::new(Code::InvalidPackage, message));
         }
         let variable = cx
-            .variable(mapping, "VariableName")
+            .variable(mapping, Word::VariableName)
             .map(|variable| variable.qualified)
             .unwrap_or_default();
         let id = cx.id_of(

@@ -1,5 +1,7 @@
 //! A loop over the nodes that an XPath selects.
 
+use bscript_model::Word;
+
 use super::{Enumerator, Task, task};
 use crate::context::Context;
 use crate::element::Element;
@@ -8,7 +10,7 @@ use crate::task::resource::Resource;
 use crate::xml::Xml;
 
 pub const TASK: Task = task(
-    "ForEachNodeListLoop",
+    Word::ForEachNodeListLoop,
     &Enumerator {
         creation_name: "Microsoft.ForEachNodeListEnumerator",
         properties: &[
@@ -21,15 +23,15 @@ pub const TASK: Task = task(
 );
 
 const SETTINGS: &[Setting] = &[
-    text("EnumerationType", "EnumerationType"),
-    text("InnerElementType", "InnerElementType"),
+    text(Word::EnumerationType, "EnumerationType"),
+    text(Word::InnerElementType, "InnerElementType"),
 ];
 
 /// Each role, with the attributes for its way and for its text.
-const RESOURCES: [(&str, &str, &str); 3] = [
-    ("Source", "SourceType", "SourceDocument"),
-    ("OuterXPath", "OuterXPathSourceType", "OuterXPathString"),
-    ("InnerXPath", "InnerXPathSourceType", "InnerXPathString"),
+const RESOURCES: [(Word, &str, &str); 3] = [
+    (Word::Source, "SourceType", "SourceDocument"),
+    (Word::OuterXPath, "OuterXPathSourceType", "OuterXPathString"),
+    (Word::InnerXPath, "InnerXPathSourceType", "InnerXPathString"),
 ];
 
 fn data<'a>(cx: &Context<'a>, element: Element<'a>, xml: &mut Xml) {

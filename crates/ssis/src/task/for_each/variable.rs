@@ -1,5 +1,7 @@
 //! A loop over the collection in a variable.
 
+use bscript_model::Word;
+
 use super::{Enumerator, Task, task};
 use crate::context::Context;
 use crate::element::Element;
@@ -7,7 +9,7 @@ use crate::setting::{self, Setting, variable};
 use crate::xml::Xml;
 
 pub const TASK: Task = task(
-    "ForEachFromVariableLoop",
+    Word::ForEachFromVariableLoop,
     &Enumerator {
         creation_name: "Microsoft.ForEachFromVarEnumerator",
         properties: &[("VariableName", "VariableName")],
@@ -15,7 +17,7 @@ pub const TASK: Task = task(
     },
 );
 
-const SETTINGS: &[Setting] = &[variable("VariableName", "VariableName")];
+const SETTINGS: &[Setting] = &[variable(Word::VariableName, "VariableName")];
 
 fn data<'a>(cx: &Context<'a>, element: Element<'a>, xml: &mut Xml) {
     setting::write(cx, element, SETTINGS, xml.open("FEEFVE"));

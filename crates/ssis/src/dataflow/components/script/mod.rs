@@ -34,16 +34,16 @@ fn build(builder: &mut Builder) -> Option<()> {
         Target::Sql2019 => 12,
         Target::Sql2022 | Target::Sql2025 => 13,
     };
-    for reference in code.items("Connections") {
-        let connection = builder.cx.connection(reference, "ConnectionName")?;
+    for reference in code.items(Word::Connections) {
+        let connection = builder.cx.connection(reference, Word::ConnectionName)?;
         builder
             .connections
             .push((connection.element.name(), connection));
     }
     if !builder.inputs.is_empty() {
-        input(builder, code.child("InputBuffer"))?;
+        input(builder, code.child(Word::InputBuffer))?;
     }
-    code.items("OutputBuffers")
+    code.items(Word::OutputBuffers)
         .try_for_each(|buffer| output(builder, buffer))?;
     let settings = [
         property("VSTAProjectName", project.name.clone()).converted(HIDDEN),
@@ -85,34 +85,34 @@ fn input<'a>(builder: &mut Builder<'_, 'a>, buffer: Option<Element<'a>>) -> Opti
     builder.inputs[0].name = safe_name(buffer.map_or("Input0", |buffer| buffer.name())).into();
     builder.inputs[0].has_side_effects = true;
     // The code knows the input by the name of its buffer.
-    builder.streams[0].1.ignore("SsisName");
+    builder.streams[0].1.ignore(Word::SsisName);
     for declared in buffer
         .into_iter()
-        .flat_map(|buffer| buffer.items("Columns"))
+        .flat_map(|buffer| buffer.items(Word::Columns))
     {
-        let id = builder.column(declared, "Name")?;
+        let id = builder.column(declared, Word::Name)?;
         // An input column has the type of the column that it reads.
         declared::ignore_type(declared);
-        declared.ignore("LineageId");
-        builder.inputs[0].column(id).is_written = declared.text("UsageType") == "ReadWrite";
+        declared.ignore(Word::LineageId);
+        builder.inputs[0].column(id).is_written = declared.text(Word::UsageType) == "ReadWrite";
     }
     Some(())
 }
 
 fn output<'a>(builder: &mut Builder<'_, 'a>, buffer: Element<'a>) -> Option<()> {
-    let columns = buffer.items("Columns").map(|declared| {
-        declared.ignore("LineageId");
+    let columns = buffer.items(Word::Columns).map(|declared| {
+        declared.ignore(Word::LineageId);
         Some(OutputColumn {
-            sort_key: declared.number("SortKeyPosition"),
+            sort_key: declared.number(Word::SortKeyPosition),
             comparison_flags: declared::comparison_flags(declared)?,
             ..OutputColumn::new(declared.name(), DataType::of_column(declared)?)
         })
     });
-    let is_synchronous = buffer.flag("IsSynchronous") && !builder.inputs.is_empty();
+    let is_synchronous = buffer.flag(Word::IsSynchronous) && !builder.inputs.is_empty();
     let output = Output {
         synchronous_input: is_synchronous.then_some(0),
-        exclusion_group: buffer.number("ExclusionGroup"),
-        is_sorted: buffer.flag("IsSorted"),
+        exclusion_group: buffer.number(Word::ExclusionGroup),
+        is_sorted: buffer.flag(Word::IsSorted),
         has_side_effects: builder.inputs.is_empty(),
         columns: columns.collect::<Option<_>>()?,
         ..Output::default()
