@@ -65,7 +65,10 @@ impl Parsed {
         let Some(start) = self.start else {
             return Ok(Generated::default());
         };
-        lower::lower(&self.program, library, start).map(|nodes| emit::print(&nodes, start))
+        let (nodes, warnings) = lower::lower(&self.program, library, start)?;
+        let mut code = emit::print(&nodes, start);
+        code.warnings = warnings;
+        Ok(code)
     }
 }
 

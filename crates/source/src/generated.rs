@@ -8,6 +8,8 @@ const LONG_LINE: usize = 2_000;
 /// Generated code in which every byte answers to a place in a template.
 #[derive(Clone, Debug, Default)]
 pub struct Generated {
+    /// What the front end found that does not stop the code from running.
+    pub warnings: Vec<crate::Diagnostic>,
     text: String,
     /// Where each line but the first starts.
     line_starts: Vec<usize>,

@@ -337,6 +337,10 @@ impl<'a> Lowerer<'a> {
     }
 
     pub fn add_field(&mut self, symbol: Rc<Symbol>, initial: Option<&'a Expr>) {
+        let class = &self.classes[symbol.owner];
+        if symbol.is_static && !class.header.type_parameters.is_empty() {
+            self.unsupported("a static field of a generic class", class.span);
+        }
         if symbol.is_static
             && initial.is_some_and(|initial| !matches!(*initial.kind, ExprKind::Literal(_)))
         {
@@ -391,7 +395,9 @@ impl<'a> Lowerer<'a> {
         let symbol = Symbol {
             is_static: modifiers.is_static,
             is_virtual: modifiers.is_virtual,
-            ..self.function_symbol(method, Storage::Function(function.clone()))
+            ..self.in_method(Some(function.clone()), |this| {
+                this.function_symbol(method, Storage::Function(function.clone()))
+            })
         };
         let symbol = self.add_member(symbol);
         if symbol

@@ -9,7 +9,7 @@ use super::declare::{Definition, Source};
 use super::functions::CONSTRUCTED;
 use super::names::Receiver;
 use super::operands::Operand;
-use super::symbols::{Found, Storage, Symbol};
+use super::symbols::{CONSTRUCTOR, Found, INDEXER, Storage, Symbol};
 use super::types::{ClassId, Type};
 use super::{Lowerer, SHARED, Value};
 use crate::emit::{Node, intrinsic};
@@ -39,9 +39,14 @@ impl Lowerer<'_> {
             body.extend(this.source(&definition.source, symbol, span));
             (parameters, body)
         };
-        let ((parameters, body), _) = self.in_class(symbol.owner, |this| {
-            this.with_type_parameters(&symbol.type_parameters, |this| {
-                this.function_code(returns, span, work)
+        let is_method =
+            symbol.parameters.is_some() && ![CONSTRUCTOR, INDEXER].contains(&&*symbol.name);
+        let method = is_method.then(|| definition.function.clone());
+        let ((parameters, body), _) = self.in_method(method, |this| {
+            this.in_class(symbol.owner, |this| {
+                this.with_type_parameters(&symbol.type_parameters, |this| {
+                    this.function_code(returns, span, work)
+                })
             })
         });
         Node::Function(definition.function.clone(), parameters, body)

@@ -12,7 +12,9 @@ mod declare;
 mod define;
 mod exceptions;
 mod expr;
+mod faults;
 mod functions;
+mod json;
 mod jumps;
 mod names;
 mod objects;
@@ -29,10 +31,11 @@ mod types;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use bscript_source::{Code, Diagnostic, Fault, Span, limits};
+use bscript_source::{Diagnostic, Span, limits};
 
 use self::declare::Definition;
 use self::define::write_field;
+use self::faults::Faults;
 use self::functions::Function;
 use self::scope::Scope;
 use self::symbols::{Class, Header, Symbol, TEMPLATE};
@@ -44,9 +47,6 @@ use crate::tree::{ClassKind, MemberKind, Name, Program, TypeName};
 
 /// The variable that holds static fields and the script's types.
 const SHARED: &str = "shared_state";
-
-/// After this many, further errors are not worth their cost in suggestions.
-const ERRORS: usize = 100;
 
 /// Code, and its static type.
 #[derive(Clone, Debug)]
@@ -75,9 +75,7 @@ type LibrarySymbols = HashMap<(Rc<str>, Rc<str>), Vec<Rc<Symbol>>>;
 struct Lowerer<'a> {
     /// The place of code that has none of its own.
     start: Span,
-    errors: Vec<Diagnostic>,
-    /// Unknown names that have been reported. Each is reported once.
-    unknown: HashSet<String>,
+    faults: Faults,
 
     library: &'a dyn Library,
     library_headers: HashMap<Rc<str>, Option<Rc<Header>>>,
@@ -96,6 +94,9 @@ struct Lowerer<'a> {
     /// The setter that goes with each getter.
     setters: HashMap<Rc<str>, Rc<str>>,
     uses_shared: bool,
+    /// The function that makes an object of a class from JSON, and the code of all of those.
+    json_readers: Vec<(Type, Rc<str>)>,
+    json_functions: Vec<Node>,
 
     type_scope: TypeScope,
     scopes: Vec<Scope>,
@@ -109,11 +110,12 @@ struct Lowerer<'a> {
     names_made: usize,
 }
 
+/// Gives the code, and the warnings.
 pub fn lower(
     program: &Program,
     library: &dyn Library,
     start: Span,
-) -> Result<Vec<Node>, Vec<Diagnostic>> {
+) -> Result<(Vec<Node>, Vec<Diagnostic>), Vec<Diagnostic>> {
     let mut lowerer = Lowerer::new(library, start);
     lowerer.declare_all(&program.members);
     let properties = lowerer.declare_properties(program);
@@ -132,13 +134,14 @@ pub fn lower(
     if lowerer.uses_shared {
         nodes.extend(lowerer.make_shared());
     }
+    nodes.append(&mut lowerer.json_functions);
     nodes.extend(body);
-    if lowerer.errors.is_empty() {
-        return Ok(nodes);
+    let (errors, warnings) = lowerer.faults.finish();
+    if errors.is_empty() {
+        Ok((nodes, warnings))
+    } else {
+        Err(errors)
     }
-    lowerer.errors.sort_by_key(|error| error.span);
-    lowerer.errors.dedup();
-    Err(lowerer.errors)
 }
 
 /// A template's property: its type, and its field if it is not a local variable.
@@ -152,8 +155,7 @@ impl<'a> Lowerer<'a> {
             .push(Type::named("Template"));
         Lowerer {
             start,
-            errors: Vec::new(),
-            unknown: HashSet::new(),
+            faults: Faults::default(),
             library,
             library_headers: HashMap::new(),
             library_symbols: HashMap::new(),
@@ -168,6 +170,8 @@ impl<'a> Lowerer<'a> {
             defined: HashSet::new(),
             setters: HashMap::new(),
             uses_shared: false,
+            json_readers: Vec::new(),
+            json_functions: Vec::new(),
             type_scope: TypeScope {
                 class: Some(TEMPLATE),
                 parameters: Vec::new(),
@@ -235,34 +239,6 @@ impl<'a> Lowerer<'a> {
         });
         self.is_in_template_body = false;
         body
-    }
-
-    fn fail(&mut self, fault: Fault, span: Span) -> Value {
-        if self.errors.len() < ERRORS {
-            self.errors.push(fault.at(span));
-        }
-        Value::failed()
-    }
-
-    fn unsupported(&mut self, what: &str, span: Span) -> Value {
-        self.fail(
-            Fault::new(Code::Unsupported, format!("{what} is not supported")),
-            span,
-        )
-    }
-
-    /// Reports a name that means nothing, with the nearest of those that do.
-    fn report_unknown(
-        &mut self,
-        fault: Fault,
-        name: &Name,
-        span: Span,
-        known: impl FnOnce(&mut Self) -> Vec<String>,
-    ) {
-        if self.errors.len() < ERRORS && self.unknown.insert(fault.message.clone()) {
-            let known = known(self);
-            self.fail(fault.suggest(&name.text, known), span);
-        }
     }
 
     /// Goes one level deeper, unless that is too deep. Nothing descends again after that.

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use bscript_source::{Code, Fault, Span};
 
+use super::faults::Blame;
 use super::scope::Local;
 use super::symbols::{Found, Storage, TEMPLATE};
 use super::types::Type;
@@ -135,7 +136,13 @@ impl Lowerer<'_> {
             Usage::Read => (Code::UnknownVariable, "variable"),
         };
         let fault = Fault::new(code, format!("there is no {noun} `{}` here", name.text));
-        self.report_unknown(fault, name, name.span, |this| {
+        let may_be_type = usage == Usage::Read && name.text.starts_with(char::is_uppercase);
+        let blame = if may_be_type {
+            Blame::Library
+        } else {
+            Blame::Script
+        };
+        self.report_unknown(fault, (name, name.span), blame, |this| {
             let mut locals: Vec<_> = this
                 .scopes
                 .iter()
@@ -146,7 +153,7 @@ impl Lowerer<'_> {
             for owner in this.implicit_owners() {
                 locals.extend(this.member_names(&owner));
             }
-            if usage == Usage::Read && name.text.starts_with(char::is_uppercase) {
+            if may_be_type {
                 locals.extend(this.type_names());
             }
             locals
@@ -320,7 +327,12 @@ impl Lowerer<'_> {
         if !ty.is_unknown() && !self.members(ty, member).is_empty() && usage == Usage::Call {
             fault = fault.hint(format!("`{member}` is a property: leave out the `()`"));
         }
-        self.report_unknown(fault, name, name.span, |this| {
+        let blame = if matches!(ty, Type::Own(..)) {
+            Blame::Script
+        } else {
+            Blame::Library
+        };
+        self.report_unknown(fault, (name, name.span), blame, |this| {
             let mut names = this.member_names(ty.underlying());
             names.extend(this.extensions.keys().map(Rc::to_string));
             if ty.is_unknown() {

@@ -53,7 +53,7 @@ impl Lowerer<'_> {
         Value::new(object.code.after(steps), object.ty)
     }
 
-    fn new_instance(&mut self, ty: &Type, operands: Vec<Operand>, span: Span) -> Node {
+    pub fn new_instance(&mut self, ty: &Type, operands: Vec<Operand>, span: Span) -> Node {
         let blank = Value::new(self.blank_instance(ty, span), ty.clone());
         self.construct(Receiver::Exactly(blank), ty, operands, span)
     }

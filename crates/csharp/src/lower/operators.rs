@@ -118,6 +118,16 @@ impl Lowerer<'_> {
         } else {
             self.constant_like(left, &right.ty, span)
         };
+        // The library takes an `int` beside a `uint` for a constant, which by now it is not.
+        let is_unsigned = |value: &Value| value.ty.underlying().is("UInt32");
+        let left = match left.ty.combined(operator, &right.ty) {
+            wide if wide.underlying().is("Int64")
+                && (is_unsigned(&left) || is_unsigned(&right)) =>
+            {
+                Value::new(self.convert(left, &wide, span), wide)
+            }
+            _ => left,
+        };
         let ty = match operator {
             Equal | NotEqual | Less | LessOrEqual | Greater | GreaterOrEqual => Type::boolean(),
             _ => left.ty.combined(operator, &right.ty),

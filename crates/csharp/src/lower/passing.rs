@@ -198,6 +198,7 @@ impl Lowerer<'_> {
             ),
             (_, None) if !symbol.is_static => return self.needs_object(&symbol.name, span),
             (Storage::Function(function), object) if !dispatches => {
+                self.faults.note_call(function);
                 let first = [self.shared()]
                     .into_iter()
                     .chain(object.map(|object| object.code));
@@ -286,6 +287,7 @@ impl Lowerer<'_> {
                 let empty = intrinsic::raise("InvalidOperationException", message, span);
                 code.operator("??", empty, span)
             }
+            "Deserialize" if !symbol.type_parameters.is_empty() => self.read_json(code, ty, span),
             name if name.ends_with("OrDefault") || matches!(name, "Find" | "FindLast") => {
                 self.or_default(code, ty, span)
             }

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use bscript_source::{Code, Fault, Span};
 
 use super::Lowerer;
+use super::faults::Blame;
 use super::symbols::TEMPLATE;
 use super::types::{ClassId, Type};
 use crate::emit::{Node, intrinsic};
@@ -167,8 +168,8 @@ impl Lowerer<'_> {
         );
         self.report_unknown(
             Fault::new(Code::UnknownType, message),
-            last,
-            first.span.to(last.span),
+            (last, first.span.to(last.span)),
+            Blame::Library,
             |this| this.type_names(),
         );
         Type::Failed

@@ -55,7 +55,7 @@ pub const TYPES: &[Type] = &[
         row("string TemplateFile;", |a| ok(full_path(a.call, a.call.template_path()))),
         row("string ResolvePath(string path);", |a| ok(crate::io::full_path(a.call, &a.text(0)?))),
     ]),
-    Type::new(NAMESPACE, "class ValidationReporter", &[row(
+    Type::new(NAMESPACE, "class ValidationReporter", &[row("void new();", |_| Ok(stateless("ValidationReporter"))), row(
         "void Report(Severity severity, string message, params object[] recommendationOrArgs); void Report(AstNode node, Severity severity, string message, params object[] recommendationOrArgs);",
         report,
     )])

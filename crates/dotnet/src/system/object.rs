@@ -20,6 +20,7 @@ pub const TYPES: &[Type] = &[
         row("string ToString();", |a| crate::dispatch::show(a.call, a.this)),
         row("bool Equals(object other);", |a| ok(equals(a.call, a.this, a.at(0))?)),
         row("int GetHashCode();", |a| ok(hash_code(a.call, &Keys::default(), a.this)?)),
+        row("object MemberwiseClone();", |a| Ok(handle(Record::clone(&*a.this::<Record>()?)))),
         row("Type GetType();", |a| Ok(handle(TypeOf::of_value(a.this)))),
         row("static bool Equals(object a, object b);", |a| ok(equals(a.call, a.at(0), a.at(1))?)),
         row("static bool ReferenceEquals(object a, object b);", |a| ok(operators::same(a.call, a.at(0), a.at(1))?)),

@@ -134,14 +134,16 @@ impl Templates {
     /// Compiles a file that is run itself, or that code in the language `caller` calls.
     pub fn compile(&self, file: &Arc<Parsed>, caller: Option<Language>) -> Compiled {
         let compile = || {
-            let script = self.script(file, caller.is_some());
+            let mut script = self.script(file, caller.is_some());
             if script.diagnostics.iter().any(Diagnostic::is_error) {
                 return Err(script.diagnostics);
             }
             let lowered = plan::with_room(|| {
                 language::lower(self, &script, caller.unwrap_or(self.default_language))
             });
-            let (language, code) = lowered.map_err(|faults| script.with_includes(faults))?;
+            let (language, mut code) = lowered.map_err(|faults| script.with_includes(faults))?;
+            let warnings = script.with_includes(std::mem::take(&mut code.warnings));
+            script.diagnostics.extend(warnings);
             let template = Arc::new(Template::new(file.file.clone(), script, language, code));
             plan::unit(&template, self, true)?;
             Ok(template)
