@@ -8,11 +8,18 @@ export function program(): string {
 /** The `bscript lsp` process. It runs scripts, so it starts only in a trusted workspace. */
 export class Server {
   private client: LanguageClient | undefined;
+  private restarting = Promise.resolve();
   private readonly checked = new vscode.EventEmitter<void>();
   /** Fires when the server has run a project again. */
   readonly onDidCheck = this.checked.event;
 
-  async restart(): Promise<void> {
+  /** Waits for an earlier restart, since two clients cannot register the same commands. */
+  restart(): Promise<void> {
+    const start = () => this.start();
+    return (this.restarting = this.restarting.then(start, start));
+  }
+
+  private async start(): Promise<void> {
     await this.stop();
     if (!vscode.workspace.isTrusted) {
       return;
@@ -44,6 +51,7 @@ export class Server {
 
   /** Runs one of the server's commands on a file. */
   async execute<T>(command: string, file: vscode.Uri): Promise<T> {
+    await this.restarting;
     if (!this.client) {
       throw new Error("The bscript language server is not running.");
     }

@@ -154,7 +154,23 @@ pub fn new_adapter(a: &Args, provider: &Provider) -> Result {
         }
         _ => a.at(0).clone(),
     };
-    Ok(Record::library(a.owner, &["SelectCommand"], [command]))
+    let mappings = List::of::<Value>("DataTableMappingCollection", []);
+    Ok(Record::library(
+        a.owner,
+        &["SelectCommand", "TableMappings"],
+        [command, mappings],
+    ))
+}
+
+/// The name that an adapter gives the table for a result set.
+fn mapped(a: &mut Args, source: Text) -> Result<Text> {
+    let mappings = a.call.items(&a.field("TableMappings")?)?;
+    let mut mappings = mappings.iter().filter_map(Value::downcast::<Record>);
+    let found =
+        mappings.find(|mapping| mapping.value("SourceTable").string().as_ref() == Some(&source));
+    found.map_or(Ok(source), |mapping| {
+        mapping.value("DataSetTable").expect_text()
+    })
 }
 
 /// Loads result sets into the table or the set that is the first argument, and gives the first table.
@@ -162,13 +178,13 @@ fn load(a: &mut Args, sets: &[Arc<Rows>]) -> Result<Option<Rc<Table>>> {
     let mut tables = Vec::new();
     if let Some(set) = a.at(0).downcast::<Set>() {
         let stem = a.last().string().unwrap_or_else(|| "Table".into());
-        for name in (0..sets.len()).map(|number| {
-            if number == 0 {
+        for number in 0..sets.len() {
+            let source = if number == 0 {
                 stem.clone()
             } else {
                 format!("{stem}{number}").into()
-            }
-        }) {
+            };
+            let name = mapped(a, source)?;
             tables.push(
                 set.table(&name)
                     .map_or_else(|| set.add(Table::new(name)), Ok)?,
@@ -232,6 +248,7 @@ pub const TYPES: &[Type] = &[
     Type::new(COMMON, "class DbCommand : IDbCommand", &[]),
     Type::new(COMMON, "class DbDataAdapter : IDisposable", &[
         stored("DbCommand SelectCommand;"),
+        row("DataTableMappingCollection TableMappings;", |a| a.field(a.name)),
         row("int Fill(DataTable dataTable); int Fill(DataSet dataSet, string srcTable = \"Table\");", fill),
         row(
             "DataTable FillSchema(DataTable dataTable, SchemaType schemaType); DataTable[] FillSchema(DataSet dataSet, SchemaType schemaType, string srcTable = \"Table\");",
@@ -239,6 +256,14 @@ pub const TYPES: &[Type] = &[
         ),
     ])
     .help("`FillSchema` sets no primary key."),
+    Type::new(COMMON, "class DataTableMappingCollection : IReadOnlyCollection<DataTableMapping>", &[row(
+        "DataTableMapping Add(string sourceTable, string dataSetTable);",
+        |a| {
+            let mapping = Record::library("DataTableMapping", &["SourceTable", "DataSetTable"], [a.text(0)?.into(), a.text(1)?.into()]);
+            a.this::<List>()?.change(|items| items.push_back(mapping.clone())).map(|()| mapping)
+        },
+    )]),
+    Type::new(COMMON, "class DataTableMapping", &[stored("string SourceTable; string DataSetTable;")]),
     Type::enumeration(NAMESPACE, "enum CommandType", "Text=1 StoredProcedure=4 TableDirect=512"),
     Type::enumeration(NAMESPACE, "enum SchemaType", "Source=1 Mapped"),
     Type::enumeration(

@@ -22,7 +22,7 @@ pub(super) fn number_placeholders(sql: &str) -> (String, usize) {
 pub(super) fn prepare(query: &Query) -> Result<(String, Vec<ColumnData<'_>>)> {
     let (sql, placeholders) = number_placeholders(&query.sql);
     let mut values = Vec::new();
-    let mut clauses = Vec::new();
+    let (mut arguments, mut declarations, mut has_names) = (Vec::new(), Vec::new(), false);
     for (parameter, number) in query.parameters.iter().zip(1..) {
         let refused = |why: &str| {
             Fault::new(
@@ -40,23 +40,30 @@ pub(super) fn prepare(query: &Query) -> Result<(String, Vec<ColumnData<'_>>)> {
         if name.is_some_and(|name| !matches!(tokens(name, Dialect::SqlServer)[..], [word] if word.kind == TokenKind::Word && word.text == name)) {
             return Err(refused("has a name that T-SQL does not allow"));
         }
-        clauses.extend(match name {
-            Some(name) if query.is_procedure => Some(format!("@{name} = @P{number}")),
-            None if query.is_procedure => Some(format!("@P{number}")),
-            // On the first line, so that the server's line numbers stay the script's.
-            Some(name) => Some(format!("DECLARE @{name} {type_name} = @P{number}; ")),
-            None => None,
+        has_names |= name.is_some();
+        let own = name.map_or_else(|| format!("@P{number}"), |name| format!("@{name}"));
+        declarations.push(format!("{own} {type_name}"));
+        arguments.push(match name {
+            None if query.is_procedure => own,
+            _ => format!("{own} = @P{number}"),
         });
     }
+    let arguments = arguments.join(", ");
     if query.is_procedure {
         check_procedure_name(&sql, Dialect::SqlServer)?;
-        return Ok((format!("EXEC {sql} {}", clauses.join(", ")), values));
+        return Ok((format!("EXEC {sql} {arguments}"), values));
+    } else if has_names {
+        // As SqlClient sends it. Variables would do, but assigning them counts as changing rows.
+        values.push(ColumnData::String(Some(sql.into())));
+        let (text, declarations) = (values.len(), declarations.join(", "));
+        let call = format!("EXEC sp_executesql @P{text}, N'{declarations}', {arguments}");
+        return Ok((call, values));
     }
     if placeholders > 0 {
         parameter_position(query, None, placeholders - 1)?;
         check_all_used(query, placeholders)?;
     }
-    Ok((clauses.concat() + &sql, values))
+    Ok((sql, values))
 }
 
 #[cfg(test)]
@@ -89,7 +96,7 @@ mod tests {
         );
         assert_eq!(
             sent("EXEC p @id = @id", &[Some("@id")], false).unwrap(),
-            "DECLARE @id int = @P1; EXEC p @id = @id"
+            "EXEC sp_executesql @P2, N'@id int', @id = @P1"
         );
         assert_eq!(
             sent("[my schema].p", &[None, Some("b")], true).unwrap(),

@@ -156,6 +156,13 @@ fn check_queries(string: &str) {
     assert_eq!(ask(&host, string, "SELECT a FROM #own").unwrap(), "5");
 
     let host = host.with_sql_writes(true);
+    let insert = Query {
+        sql: "INSERT INTO #own VALUES (@n)".into(),
+        is_non_query: true,
+        ..named.clone()
+    };
+    let inserted = host.query(&connection(string), &insert).unwrap();
+    assert_eq!(inserted.affected, Some(1));
     ask(
         &host,
         string,

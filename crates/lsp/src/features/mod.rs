@@ -50,7 +50,11 @@ impl Context<'_> {
             document.structure().tokens.iter().find_map(|token| {
                 match document.slice(&token.range) {
                     "let" | "fn" | "root" | "render" => Some(Language::Rhai),
-                    "var" | "foreach" | "RootNode" | "CallBimlScript" => Some(Language::CSharp),
+                    "var" | "foreach" | "from" | "RootNode" | "CallBimlScript" => {
+                        Some(Language::CSharp)
+                    }
+                    // C# has `foreach` or `from` before it.
+                    "in" => Some(Language::Rhai),
                     _ => None,
                 }
             })

@@ -85,6 +85,7 @@ impl Question {
     fn describe(&self) -> String {
         let sql = self.sql.join("\n");
         let mut text = match &self.filter {
+            Some(filter) if *filter == SchemaFilter::default() => "the schema".to_owned(),
             Some(filter) => format!("the schema, with the filter {}", serde_json::json!(filter)),
             None if self.kind == Kind::Columns => format!("the columns of {sql}"),
             None => sql,

@@ -7,7 +7,7 @@ use bscript::syntax::Directive;
 use bscript::{Function, Language};
 use gen_lsp_types::{CompletionItemKind, SymbolKind};
 
-use super::types::{Guesser, Type};
+use super::types::{Guesser, Type, lineage};
 use super::{Home, Name, paths};
 use crate::document::Document;
 use crate::document::code::{CSHARP_KEYWORDS, RHAI_KEYWORDS};
@@ -98,8 +98,8 @@ pub fn members(context: &Context, owner: usize) -> Vec<Name<'static>> {
                 .into_iter()
                 .flat_map(|likely| members_of(likely, language));
             let any = library().filter(|function| !function.parameters.is_empty());
-            any.filter_map(|function| spelt(function, language))
-                .chain(likely)
+            likely
+                .chain(any.filter_map(|function| spelt(function, language)))
                 .collect()
         }
     }
@@ -184,24 +184,8 @@ fn spelt(function: &Function, language: Language) -> Option<Name<'static>> {
 
 /// The members of a .NET type, and of its bases, whose declarations pass a test.
 fn dotnet(type_name: &str, is_wanted: impl Fn(&str) -> bool) -> Vec<Name<'static>> {
-    let mut lineage = vec![type_name];
     let mut names = Vec::new();
-    for index in 0.. {
-        let Some(&class) = lineage.get(index) else {
-            break;
-        };
-        let bases = csharp::declaration(class)
-            .and_then(|header| header.split_once(':'))
-            .map_or("", |(_, bases)| bases);
-        for base in bases
-            .split(',')
-            .filter_map(|base| base.split('<').next())
-            .map(str::trim)
-        {
-            if !lineage.contains(&base) {
-                lineage.push(base);
-            }
-        }
+    for class in lineage(type_name) {
         let callable = csharp::member_names(class)
             .into_iter()
             .filter(|name| !matches!(*name, "new" | "Item"));

@@ -84,10 +84,16 @@ impl<'a> Guesser<'a> {
             ("]", _) => item(self.expression(before_bracket()?, budget)?),
             (")", _) => {
                 let method = before_bracket()?;
-                let owner = self.expression(before_dot(method)?, budget)?;
-                match self.token(method) {
-                    name if KEEP_THE_LIST.contains(&name) => Some(owner),
-                    name => item(owner).filter(|_| PICK_AN_ITEM.contains(&name)),
+                let Some(owner) = before_dot(method) else {
+                    return match self.token(method) {
+                        "schema" => Some(Type::List(Kind::Table)),
+                        class => known_type(class).map(Type::Value),
+                    };
+                };
+                match (self.expression(owner, budget)?, self.token(method)) {
+                    (list @ Type::List(_), name) if KEEP_THE_LIST.contains(&name) => Some(list),
+                    (list, name) if PICK_AN_ITEM.contains(&name) => item(list),
+                    (owner, name) => member(owner, name),
                 }
             }
             (name, Some(owner)) => member(self.expression(owner, budget)?, name),
@@ -149,12 +155,26 @@ impl<'a> Guesser<'a> {
 fn item(list: Type) -> Option<Type> {
     match list {
         Type::List(kind) => Some(Type::Node(kind)),
+        Type::Value(_) => member(list, "Item"),
         _ => None,
     }
 }
 
 fn member<'a>(owner: Type, name: &str) -> Option<Type<'a>> {
-    let Type::Node(kind) = owner else { return None };
+    let kind = match owner {
+        Type::Node(kind) => kind,
+        Type::List(_) => return None,
+        Type::Value(class) | Type::Static(class) => {
+            let mut classes = lineage(class).into_iter();
+            let declaration = classes.find_map(|class| csharp::members(class, name))?;
+            return named(
+                declaration
+                    .trim_start_matches("static ")
+                    .split(' ')
+                    .next()?,
+            );
+        }
+    };
     let property = properties(kind)
         .iter()
         .find(|property| property.name == name || property.snake_name == name)?;
@@ -165,6 +185,23 @@ fn member<'a>(owner: Type, name: &str) -> Option<Type<'a>> {
     }
 }
 
+/// A .NET type and all its bases, the nearest first.
+pub fn lineage(class: &str) -> Vec<&str> {
+    let mut lineage = vec![class];
+    let mut next = 0;
+    while let Some(class) = lineage.get(next) {
+        next += 1;
+        let header = csharp::declaration(class).and_then(|header| header.split_once(':'));
+        let bases = header.into_iter().flat_map(|(_, bases)| bases.split(','));
+        for base in bases.filter_map(|base| base.split('<').next()) {
+            if !lineage.contains(&base.trim()) {
+                lineage.push(base.trim());
+            }
+        }
+    }
+    lineage
+}
+
 fn named(written: &str) -> Option<Type<'_>> {
     let name = written.rsplit('.').next()?;
     Kind::from_type_name(name)
@@ -173,6 +210,10 @@ fn named(written: &str) -> Option<Type<'_>> {
 }
 
 fn known_type(name: &str) -> Option<&str> {
-    let name = if name == "string" { "String" } else { name };
+    let name = match name {
+        "string" => "String",
+        "object" => "Object",
+        other => other,
+    };
     csharp::declaration(name).map(|_| name)
 }
