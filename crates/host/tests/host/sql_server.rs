@@ -156,13 +156,6 @@ fn check_queries(string: &str) {
     assert_eq!(ask(&host, string, "SELECT a FROM #own").unwrap(), "5");
 
     let host = host.with_sql_writes(true);
-    let insert = Query {
-        sql: "INSERT INTO #own VALUES (@n)".into(),
-        is_non_query: true,
-        ..named.clone()
-    };
-    let inserted = host.query(&connection(string), &insert).unwrap();
-    assert_eq!(inserted.affected, Some(1));
     ask(
         &host,
         string,
@@ -214,6 +207,17 @@ fn real_server_answers_queries_and_describes_its_tables() {
     let string = setting("SQL_SERVER");
     check_queries(&string);
     let host = host().with_sql_writes(true);
+    // Iridium does not count the rows that a batch with parameters changes.
+    let insert = Query {
+        parameters: vec![Parameter {
+            name: Some("@n".into()),
+            value: 4.into(),
+        }],
+        is_non_query: true,
+        ..Query::new("CREATE TABLE #counted (n int); INSERT INTO #counted VALUES (@n)")
+    };
+    let inserted = host.query(&connection(&string), &insert).unwrap();
+    assert_eq!(inserted.affected, Some(1));
     let rare = "SELECT CAST(19.99 AS money), CAST('2024-02-29T13:05:00' AS datetime), CAST('2024-01-01T00:30:00.1234567+05:30' AS datetimeoffset),
         CAST(7 AS sql_variant), CAST('<a/>' AS xml), CAST('23:59:59.9' AS time(1))";
     assert_eq!(
