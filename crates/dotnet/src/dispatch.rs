@@ -119,8 +119,10 @@ fn run_or_fail(
         .unwrap_or_else(|| Err(missing(call, table, this, name, access, values)))
 }
 
-fn null_receiver(name: &str) -> Error {
-    exception::null_reference(&format!("the value before `{name}`"))
+#[cold]
+fn null_receiver(call: &Call, name: &str) -> Error {
+    let hint = crate::biml::last_miss(call);
+    exception::null_reference_with(&format!("the value before `{name}`"), hint)
 }
 
 /// `this.Name`
@@ -151,7 +153,7 @@ pub fn get(call: &mut Call, this: &Value, name: &Name) -> Result {
         Some(result) => result,
         // A `T?` is null or its plain value.
         None if member == "HasValue" => ok(!this.is_unit()),
-        None if this.is_unit() => Err(null_receiver(&format!(".{member}"))),
+        None if this.is_unit() => Err(null_receiver(call, &format!(".{member}"))),
         None if member == "Value" && (table.is_value_type() || table.name == "Enum") => {
             Ok(this.clone())
         }
@@ -164,7 +166,7 @@ pub fn set(call: &mut Call, this: &Value, name: &Name, value: &Value) -> Result 
     let (table, values) = (table_of(this), std::slice::from_ref(value));
     let Some(object) = this.object() else {
         return Err(if this.is_unit() {
-            null_receiver(&format!(".{name}"))
+            null_receiver(call, &format!(".{name}"))
         } else {
             missing(call, table, this, name.as_str(), Access::Set, values)
         });
@@ -191,7 +193,7 @@ pub fn set(call: &mut Call, this: &Value, name: &Name, value: &Value) -> Result 
 pub fn call_member(call: &mut Call, name: &Name, all: &[Value]) -> Result {
     let (this, member, values) = (&all[0], name.as_str(), &all[2..]);
     if this.is_unit() {
-        return Err(null_receiver(&format!(".{member}()")));
+        return Err(null_receiver(call, &format!(".{member}()")));
     }
     let with_receiver = || -> SmallVec<[Value; 4]> { once(this).chain(values).cloned().collect() };
     if let Some(object) = this.object() {
@@ -242,7 +244,7 @@ pub fn index(call: &mut Call, this: &Value, keys: &[Value]) -> Result {
         return Ok(item);
     }
     if this.is_unit() {
-        return Err(null_receiver("[...]"));
+        return Err(null_receiver(call, "[...]"));
     }
     if let Some(item) = call_method(call, this, "get Item", keys)? {
         return Ok(item);
@@ -257,7 +259,7 @@ pub fn index(call: &mut Call, this: &Value, keys: &[Value]) -> Result {
 /// `this[keys] = value`. The value is the last of `values`.
 pub fn set_index(call: &mut Call, this: &Value, values: &[Value]) -> Result {
     if this.is_unit() {
-        return Err(null_receiver("[...]"));
+        return Err(null_receiver(call, "[...]"));
     }
     let table = table_of(this);
     if let Some(result) = run(call, table, this, "Item", Access::Set, values) {

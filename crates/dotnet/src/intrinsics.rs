@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::sync::Arc;
 
 use bscript_runtime::{Function, Name};
+use rustc_hash::FxHashMap;
 
 use crate::dispatch;
 use crate::prelude::*;
@@ -204,6 +205,7 @@ pub static INTRINSICS: &[Function] = &[
             call.items(&v[2])?,
         )))
     }),
+    intrinsic(&["__kept"], "state?", kept),
     intrinsic(&["__copy"], "a", |_, v| Ok(copy(&v[0]))),
 ];
 
@@ -300,4 +302,18 @@ fn generator(_: &mut Call, values: &[Value]) -> Result {
             Ok(has_item.then(|| item.0.take()))
         }))
     })
+}
+
+/// The static state of each template that has run.
+#[derive(Default)]
+struct Kept(RefCell<FxHashMap<usize, Value>>);
+
+fn kept(call: &mut Call, values: &[Value]) -> Result {
+    let all = call.session().shared::<Kept>();
+    let mut all = all.0.borrow_mut();
+    let state = all.entry(call.template_key()).or_default();
+    if let [new] = values {
+        *state = new.clone();
+    }
+    Ok(state.clone())
 }

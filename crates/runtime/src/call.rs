@@ -57,6 +57,11 @@ impl<'a> Call<'a> {
         self.rendering.unit.template.path()
     }
 
+    /// A number that stands for that template, as compiled, throughout the run.
+    pub fn template_key(&self) -> usize {
+        std::sync::Arc::as_ptr(&self.rendering.unit.template).addr()
+    }
+
     /// Where relative paths start: the folder of the file that holds the call.
     pub fn folder(&self) -> PathBuf {
         let file = self.session().templates().sources().get(self.span.file);

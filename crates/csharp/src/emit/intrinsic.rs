@@ -49,6 +49,7 @@
 //! | `__enum("Name", is_flags, ["A", "B"], [0, 1])` | A script's enum type; its values are `__cast(1, type)` |
 //! | `__class("Name", ["Base", "IFace"], #{ key: closure })` | A script's class: every ancestor, and its methods |
 //! | `__instance(class, ["a", "b"], [a, b])` | An object of that class with these fields |
+//! | `__kept()`, `__kept(a)` | What this template has kept from an earlier run, or null; keeps `a`, and gives it |
 //! | `__copy(a)` | A new object with the same class and fields, for structs |
 //!
 //! The keys of a class are `"Name/2"` (a method and its number of arguments), `"get Name"` and `"set Name"`

@@ -66,7 +66,7 @@ impl Lowerer<'_> {
             }
             (_, None, _) if !symbol.is_static => return self.needs_object(&symbol.name, span),
             (Storage::Field(field), object, _) => {
-                let object = object.unwrap_or_else(|| self.statics(symbol.owner, span));
+                let object = object.unwrap_or_else(|| self.holder_of(symbol, span));
                 intrinsic::get(object, field, span)
             }
             (Storage::Function(getter), object, _) if !self.dispatches(found, receiver) => {

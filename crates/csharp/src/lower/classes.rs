@@ -1,5 +1,4 @@
-//! A script's types as the running program has them. Rhai's functions see no outer variables, so
-//! static fields and types live in one shared object, which each function takes first.
+//! A script's types as the running program has them: their fields, and their tables of methods.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -11,39 +10,16 @@ use super::define::field_name;
 use super::functions::parameter_value;
 use super::names::{Methods, Receiver};
 use super::operands::Operand;
-use super::symbols::{CONSTRUCTOR, Found, INDEXER, Storage, TEMPLATE};
+use super::symbols::{CONSTRUCTOR, Found, INDEXER, Storage};
 use super::type_names::type_argument_key;
-use super::types::{ClassId, Type};
-use super::{Lowerer, SHARED, Value};
+use super::types::Type;
+use super::{Lowerer, Value};
 use crate::emit::{Node, intrinsic};
 use crate::tree::{ClassKind, Expr, MemberKind, Name, Passing};
 
 pub const EXCEPTION_FIELDS: [&str; 2] = ["Message", "InnerException"];
 
-fn class_field(class: ClassId) -> Rc<str> {
-    format!("Class{class}").into()
-}
-
 impl Lowerer<'_> {
-    pub fn shared(&mut self) -> Node {
-        self.uses_shared = true;
-        Node::Variable(SHARED.into())
-    }
-
-    /// The shared object, once the class's static fields are set up.
-    pub fn statics(&mut self, class: ClassId, span: Span) -> Node {
-        let shared = self.shared();
-        match &self.classes[class].starter {
-            Some(starter) => Node::call(starter, [shared], span),
-            None => shared,
-        }
-    }
-
-    pub fn class_object(&mut self, class: ClassId, span: Span) -> Node {
-        self.classes[class].is_used = true;
-        intrinsic::get(self.shared(), &class_field(class), span)
-    }
-
     /// The fields that an object of a script's class has, with their types.
     pub fn fields(&mut self, ty: &Type) -> Vec<(Rc<str>, Type)> {
         let mut fields = Vec::new();
@@ -94,72 +70,7 @@ impl Lowerer<'_> {
         intrinsic::instance(self.class_object(*class, span), fields, span)
     }
 
-    /// Makes the shared object, with all that the code lowered so far needs of it.
-    pub fn make_shared(&mut self) -> Vec<Node> {
-        let (span, shared) = (self.start, self.shared());
-        let (mut fields, mut statics) = (Vec::new(), Vec::new());
-        for class in 0..self.classes.len() {
-            for (symbol, _) in self.classes[class]
-                .fields
-                .clone()
-                .into_iter()
-                .filter(|field| field.0.is_static)
-            {
-                fields.push((field_name(&symbol).clone(), Node::Null));
-                let ty = if symbol.ty.is_unknown() {
-                    &Type::Dynamic
-                } else {
-                    &symbol.ty
-                };
-                match self.default_value(ty, span) {
-                    Node::Null => {}
-                    default => statics.push(intrinsic::set(
-                        shared.clone(),
-                        field_name(&symbol),
-                        default,
-                        span,
-                    )),
-                }
-            }
-            match &self.classes[class].starter {
-                Some(starter) => fields.push((starter.to_uppercase().into(), Node::Boolean(false))),
-                None if class != TEMPLATE => {
-                    statics.extend(self.initial_values(class, &shared, true))
-                }
-                None => {}
-            }
-        }
-        // The code for one type can need another.
-        let mut types = BTreeMap::new();
-        while let Some(class) =
-            (0..self.classes.len()).find(|id| self.classes[*id].is_used && !types.contains_key(id))
-        {
-            types.insert(class, self.in_class(class, Self::type_object));
-        }
-        fields.extend(types.keys().map(|class| (class_field(*class), Node::Null)));
-        let class = Node::call(
-            "__class",
-            [
-                Node::text("Template"),
-                Node::Array(Vec::new()),
-                Node::Map(Vec::new()),
-            ],
-            span,
-        );
-        let mut nodes = vec![Node::declare(
-            &SHARED.into(),
-            intrinsic::instance(class, fields, span),
-        )];
-        nodes.extend(
-            types
-                .into_iter()
-                .map(|(class, ty)| intrinsic::set(shared.clone(), &class_field(class), ty, span)),
-        );
-        nodes.extend(statics);
-        nodes
-    }
-
-    fn type_object(&mut self) -> Node {
+    pub fn type_object(&mut self) -> Node {
         let class = &self.classes[self.class()];
         let (name, span) = (Node::Text(class.name.clone()), class.span);
         if let Some(declaration) = class.declarations.first().copied()

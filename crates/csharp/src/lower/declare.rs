@@ -227,6 +227,7 @@ impl<'a> Lowerer<'a> {
                     || self.classes[class].header.kind == ClassKind::Interface,
                 ..member.modifiers
             };
+            let fields_before = self.classes[class].fields.len();
             match &member.kind {
                 MemberKind::Fields(fields) => {
                     let ty = self.ty(&fields.ty);
@@ -259,12 +260,16 @@ impl<'a> Lowerer<'a> {
                 }
                 _ => {}
             }
+            if class == TEMPLATE && !member.modifiers.is_static {
+                let own = self.classes[class].fields.drain(fields_before..);
+                self.template_fields.extend(own);
+            }
         }
     }
 
     fn start_lazily(&mut self) {
         let class = self.class();
-        if class != TEMPLATE && self.classes[class].starter.is_none() {
+        if self.classes[class].starter.is_none() {
             self.classes[class].starter = Some(self.fresh("start"));
         }
     }

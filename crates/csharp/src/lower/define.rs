@@ -9,7 +9,8 @@ use super::declare::{Definition, Source};
 use super::functions::CONSTRUCTED;
 use super::names::Receiver;
 use super::operands::Operand;
-use super::symbols::{CONSTRUCTOR, Found, INDEXER, Storage, Symbol};
+use super::state::started_flag;
+use super::symbols::{CONSTRUCTOR, Field, Found, INDEXER, Storage, Symbol};
 use super::types::{ClassId, Type};
 use super::{Lowerer, SHARED, Value};
 use crate::emit::{Node, intrinsic};
@@ -81,7 +82,9 @@ impl Lowerer<'_> {
         };
         let mut nodes = Vec::new();
         if !on_this {
-            nodes = self.initial_values(self.class(), &object.code, false);
+            let mut fields = self.classes[self.class()].fields.clone();
+            fields.retain(|(field, _)| !field.is_static);
+            nodes = self.initial_values(&fields, &object.code);
         }
         let receiver = if on_this {
             Receiver::Exactly(object.clone())
@@ -144,16 +147,14 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Sets the static or other fields that the class declares with a value.
-    pub fn initial_values(&mut self, class: ClassId, object: &Node, is_static: bool) -> Vec<Node> {
-        let mut nodes = Vec::new();
-        for (symbol, initial) in self.classes[class].fields.clone() {
-            if let Some(initial) = initial.filter(|_| symbol.is_static == is_static) {
-                let value = self.in_class(class, |this| this.converted(initial, &symbol.ty));
-                nodes.push(write_field(object.clone(), &symbol, value, initial.span));
-            }
-        }
-        nodes
+    /// Sets the fields of `object` that are declared with a value.
+    pub fn initial_values(&mut self, fields: &[Field], object: &Node) -> Vec<Node> {
+        let set = |(symbol, initial): &Field| {
+            let initial = (*initial)?;
+            let value = self.in_class(symbol.owner, |this| this.converted(initial, &symbol.ty));
+            Some(write_field(object.clone(), symbol, value, initial.span))
+        };
+        fields.iter().filter_map(set).collect()
     }
 
     /// The function that sets up a class's static fields, once.
@@ -163,14 +164,14 @@ impl Lowerer<'_> {
             self.classes[class].span,
         );
         let work = |this: &mut Self| {
-            let (shared, flag) = (this.shared(), name.to_uppercase());
+            let (kept, flag) = (this.kept(span), started_flag(&name));
             let mut start = vec![intrinsic::set(
-                shared.clone(),
+                kept.clone(),
                 &flag,
                 Node::Boolean(true),
                 span,
             )];
-            start.extend(this.initial_values(class, &shared, true));
+            start.extend(this.initial_values(&this.static_fields(class), &kept));
             if let Some(body) = this.classes[class]
                 .static_constructor
                 .and_then(|function| function.body.as_ref())
@@ -179,8 +180,8 @@ impl Lowerer<'_> {
                     this.closure(Type::Void, span, |this| (Vec::new(), this.body(body)));
                 start.push(Node::call("__invoke", [constructor.code], span));
             }
-            let is_new = intrinsic::get(shared.clone(), &flag, span).negated(span);
-            (vec![SHARED.into()], vec![is_new.guard(start, span), shared])
+            let is_new = intrinsic::is_null(intrinsic::get(kept.clone(), &flag, span), span);
+            (vec![SHARED.into()], vec![is_new.guard(start, span), kept])
         };
         let ((parameters, body), _) =
             self.in_class(class, |this| this.function_code(Type::Void, span, work));

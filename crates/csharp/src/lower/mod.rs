@@ -23,6 +23,7 @@ mod operators;
 mod passing;
 mod patterns;
 mod scope;
+mod state;
 mod statements;
 mod symbols;
 mod type_names;
@@ -38,14 +39,14 @@ use self::define::write_field;
 use self::faults::Faults;
 use self::functions::Function;
 use self::scope::Scope;
-use self::symbols::{Class, Header, Symbol, TEMPLATE};
+use self::symbols::{Class, Field, Header, Symbol, TEMPLATE};
 use self::type_names::TypeScope;
 use self::types::{ClassId, Type};
 use crate::Library;
 use crate::emit::Node;
 use crate::tree::{ClassKind, MemberKind, Name, Program, TypeName};
 
-/// The variable that holds static fields and the script's types.
+/// The variable for the shared object: see [`state`].
 const SHARED: &str = "shared_state";
 
 /// Code, and its static type.
@@ -93,6 +94,8 @@ struct Lowerer<'a> {
     defined: HashSet<Rc<str>>,
     /// The setter that goes with each getter.
     setters: HashMap<Rc<str>, Rc<str>>,
+    /// The template's fields and properties that are not static.
+    template_fields: Vec<Field<'a>>,
     uses_shared: bool,
     /// The function that makes an object of a class from JSON, and the code of all of those.
     json_readers: Vec<(Type, Rc<str>)>,
@@ -169,6 +172,7 @@ impl<'a> Lowerer<'a> {
             definitions: Vec::new(),
             defined: HashSet::new(),
             setters: HashMap::new(),
+            template_fields: Vec::new(),
             uses_shared: false,
             json_readers: Vec::new(),
             json_functions: Vec::new(),
@@ -204,7 +208,7 @@ impl<'a> Lowerer<'a> {
             let field = are_fields.then(|| {
                 let symbol = self.storage(name, ty.clone(), true, false);
                 let symbol = self.add_member(symbol);
-                self.add_field(symbol.clone(), None);
+                self.template_fields.push((symbol.clone(), None));
                 symbol
             });
             (ty, field)
@@ -230,9 +234,9 @@ impl<'a> Lowerer<'a> {
                     None => Node::declare(&this.declare(&name.text, ty.clone()), value),
                 });
             }
-            if !this.classes[TEMPLATE].fields.is_empty() {
+            if !this.template_fields.is_empty() {
                 let shared = this.shared();
-                nodes.extend(this.initial_values(TEMPLATE, &shared, true));
+                nodes.extend(this.initial_values(&this.template_fields.clone(), &shared));
             }
             nodes.extend(this.block(&program.body));
             (Vec::new(), nodes)

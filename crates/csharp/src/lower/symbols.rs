@@ -11,6 +11,9 @@ use crate::tree::{self, ClassKind, Expr, Passing};
 /// The class that a template's `<#+ #>` nuggets and properties belong to. All of it is static.
 pub const TEMPLATE: ClassId = 0;
 
+/// A field, and its initial value.
+pub type Field<'a> = (Rc<Symbol>, Option<&'a Expr>);
+
 /// What a type's first line says.
 #[derive(Clone, Debug)]
 pub struct Header {
@@ -29,15 +32,15 @@ pub struct Class<'a> {
     pub header: Rc<Header>,
     /// Several if it is partial.
     pub declarations: Vec<&'a tree::Member>,
-    /// Its fields in the order written, each with its initial value.
-    pub fields: Vec<(Rc<Symbol>, Option<&'a Expr>)>,
+    /// Its fields in the order written.
+    pub fields: Vec<Field<'a>>,
     pub static_constructor: Option<&'a tree::Function>,
     pub members: HashMap<Rc<str>, Vec<Rc<Symbol>>>,
     /// Its members in the order written.
     pub ordered: Vec<Rc<Symbol>>,
     /// For a delegate, its function type.
     pub signature: Option<Type>,
-    /// The function that sets up its static fields on first use, and gives the shared object.
+    /// The function that sets up its static fields on first use, and gives the kept object.
     pub starter: Option<Rc<str>>,
     /// Whether the running program needs it as a value.
     pub is_used: bool,
@@ -114,7 +117,7 @@ impl Symbol {
 pub enum Storage {
     /// Behind an intrinsic, by its name.
     Library,
-    /// In this field of its object, or if static of the shared object.
+    /// In this field of its object, or if static of the shared or the kept object.
     Field(Rc<str>),
     /// In this Rhai function, which takes the shared object, then any receiver, the arguments
     /// and the type arguments. For a property it is the getter.

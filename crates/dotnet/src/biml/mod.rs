@@ -6,6 +6,7 @@ mod nodes;
 mod property;
 mod template;
 
+pub use self::nodes::last_miss;
 pub use self::property::adopt;
 use crate::table::Type;
 

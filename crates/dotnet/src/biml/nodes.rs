@@ -4,6 +4,7 @@
 use bscript_model::sql::sql_type;
 use bscript_model::{ColumnType, Kind};
 use bscript_runtime::{Name, nodes};
+use bscript_source::FileId;
 use uuid::Uuid;
 
 use super::classes;
@@ -105,10 +106,33 @@ fn native(a: &mut Args) -> Result {
     result.ok_or_else(|| a.no_overload())
 }
 
+/// The last name that a list of nodes did not have, and the file that asked.
+#[derive(Default)]
+struct LastMiss(RefCell<Option<(FileId, String)>>);
+
+/// The likely cause of a null here: a failed search by name.
+pub fn last_miss(call: &Call) -> Option<String> {
+    let (file, miss) = call.session().shared::<LastMiss>().0.borrow().clone()?;
+    (file == call.origin().span.file).then(|| format!("an earlier search gave null: {miss}"))
+}
+
 fn item(a: &mut Args) -> Result {
     let key = a.required(0)?;
     let Some(position) = Number::of(key).map(|_| a.int(0)).transpose()? else {
-        return a.call.index(a.this, key);
+        let found = a.call.index(a.this, key)?;
+        if found.is_unit() {
+            let miss = format!(
+                "`{}` has nothing called `{}`",
+                a.this.kind(),
+                key.to_text()?
+            );
+            a.call
+                .session()
+                .shared::<LastMiss>()
+                .0
+                .replace(Some((a.call.origin().span.file, miss)));
+        }
+        return Ok(found);
     };
     let list = a.this.object().zip(usize::try_from(position).ok());
     let item = list.and_then(|(list, position)| list.item(position));

@@ -45,6 +45,9 @@ pub fn raise(call: &mut Call, exception: &Value) -> Result {
     let Some(record) = exception.downcast::<Record>() else {
         return Err(null_reference("what is thrown"));
     };
+    if let Some(overridden) = super::record::call_method(call, exception, "get Message", &[])? {
+        record.put("Message", overridden);
+    }
     let message = show::text(call, &record.value("Message"))?;
     let mut fault = Fault::new(
         Code::ScriptException,
@@ -87,10 +90,15 @@ pub fn caught(call: &mut Call, value: &Value) -> Result {
 
 /// `what` completes "... is null".
 pub fn null_reference(what: &str) -> Error {
-    let fault = Fault::new(
+    null_reference_with(what, None)
+}
+
+pub fn null_reference_with(what: &str, hint: Option<String>) -> Error {
+    let mut fault = Fault::new(
         Code::ScriptException,
         format!("NullReferenceException: {what} is null"),
     );
+    fault.hints.extend(hint);
     thrown_as(
         "NullReferenceException",
         fault,
