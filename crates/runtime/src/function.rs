@@ -20,6 +20,7 @@ pub struct Function {
     pub help: &'static str,
     run: fn(&mut Call, &[Value]) -> Result,
     arity: RangeInclusive<usize>,
+    is_operator: bool,
 }
 
 impl Function {
@@ -49,10 +50,18 @@ impl Function {
             help,
             run,
             arity,
+            is_operator: false,
         }
     }
 
+    /// Says that on integers and booleans it does nothing but give its result.
+    pub const fn operator(mut self) -> Function {
+        self.is_operator = true;
+        self
+    }
+
     /// Whether it takes this many arguments.
+    #[inline]
     pub fn takes(&self, count: usize) -> bool {
         self.arity.contains(&count)
     }
@@ -107,6 +116,11 @@ impl Callee {
             Callee::BuiltIn(function) => function.call(call, arguments),
             Callee::Added(function) => function(call, arguments),
         }
+    }
+
+    #[inline]
+    pub fn is_operator(&self) -> bool {
+        matches!(self, Callee::BuiltIn(function) if function.is_operator)
     }
 
     pub fn takes(&self, count: usize) -> bool {

@@ -29,4 +29,4 @@ pub use object::{Cursor, Handles, Name, Object, fresh_key};
 pub use rendering::Arguments;
 pub use session::{Session, Settings};
 pub use template::{FrontEnd, Parsed, Part, Rejection, Script, Template, Templates};
-pub use value::{Array, Map, Text, Value, ValueExt, handle};
+pub use value::{Array, Map, Scalar, Text, Value, ValueExt, handle};

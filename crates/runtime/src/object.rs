@@ -5,7 +5,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use crate::{Call, Function, Result, Text, Value};
+use crate::{Call, Function, Result, Scalar, Text, Value};
 
 /// What stands behind a [`handle`](crate::handle). Write only what applies: the runtime reports
 /// the rest as not possible for this type.
@@ -22,6 +22,11 @@ pub trait Object: Any {
     /// hands that text to `take` with no copy, and says so. `false` falls back on `get`.
     fn lend_text(&self, _name: &Name, _take: &mut dyn FnMut(&str)) -> bool {
         false
+    }
+
+    /// A short cut for `object.name`, where that is an integer or a boolean.
+    fn scalar(&self, _name: &Name) -> Option<Scalar> {
+        None
     }
 
     /// A short cut for `object.name.len()`, where that member is a list.

@@ -18,6 +18,37 @@ pub type Array = rhai::Array;
 /// Rhai's map, which is copied on assignment and sorts its keys.
 pub type Map = rhai::Map;
 
+/// A value that needs no memory of its own.
+#[derive(Clone, Copy)]
+pub enum Scalar {
+    /// An integer.
+    Int(i64),
+    /// A boolean.
+    Bool(bool),
+}
+
+impl Scalar {
+    #[inline(always)]
+    pub(crate) fn of(value: &Value) -> Option<Scalar> {
+        // A failed `as_int` would look up the type's name.
+        match (value.is_int(), value.is_bool()) {
+            (true, _) => value.as_int().ok().map(Scalar::Int),
+            (_, true) => value.as_bool().ok().map(Scalar::Bool),
+            _ => None,
+        }
+    }
+}
+
+impl From<Scalar> for Value {
+    #[inline(always)]
+    fn from(scalar: Scalar) -> Value {
+        match scalar {
+            Scalar::Int(number) => Value::from_int(number),
+            Scalar::Bool(value) => Value::from_bool(value),
+        }
+    }
+}
+
 /// The one type under which Rhai knows every [`Object`].
 #[derive(Clone)]
 pub(crate) struct Handle(pub Rc<dyn Object>);

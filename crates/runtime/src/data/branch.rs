@@ -8,16 +8,33 @@ use bscript_metadata::{Decimal, Value as Cell};
 use super::cell_value;
 use super::tree::{Item, Shape, Tree};
 use crate::value::rehandle;
-use crate::{Array, Call, Cursor, Function, Map, Name, Object, Result, Value, ValueExt, handle};
+use crate::{
+    Array, Call, Cursor, Function, Map, Name, Object, Result, Scalar, Value, ValueExt, handle,
+};
 
 /// A list or a record.
 pub(super) struct Branch {
     /// The `Rc` spares threads that share the tree from fighting over its count.
     tree: Rc<Arc<Tree>>,
     item: Item,
+    /// A record's [`Shape::key`], at hand for each read of a field.
+    key: usize,
 }
 
 impl Branch {
+    #[inline]
+    fn new(tree: &Rc<Arc<Tree>>, item: Item) -> Branch {
+        let key = match item {
+            Item::Record { shape, .. } => tree.shapes[shape as usize].key,
+            _ => 0,
+        };
+        Branch {
+            tree: tree.clone(),
+            item,
+            key,
+        }
+    }
+
     #[inline]
     pub fn value(tree: &Rc<Arc<Tree>>, item: Item) -> Value {
         match item {
@@ -29,10 +46,7 @@ impl Branch {
             }
             Item::Float(number) => number.into(),
             Item::Text { start, end } => tree.text[start as usize..end as usize].into(),
-            Item::List { .. } | Item::Record { .. } => handle(Branch {
-                tree: tree.clone(),
-                item,
-            }),
+            Item::List { .. } | Item::Record { .. } => handle(Branch::new(tree, item)),
         }
     }
 
@@ -56,16 +70,19 @@ impl Branch {
         Some(&self.tree.items[first as usize..][..count as usize])
     }
 
-    #[inline]
-    fn field(&self, name: &Name) -> Option<Item> {
-        let (shape, values) = self.record()?;
-        values
-            .get(name.slot(shape.key, |name| self.position(shape, name))?)
-            .copied()
+    #[inline(always)]
+    fn field(&self, name: &Name) -> Option<&Item> {
+        let Item::Record { first, .. } = self.item else {
+            return None;
+        };
+        self.tree
+            .items
+            .get(first as usize + name.slot(self.key, |name| self.position(name))?)
     }
 
     #[cold]
-    fn position(&self, shape: &Shape, name: &str) -> Option<usize> {
+    fn position(&self, name: &str) -> Option<usize> {
+        let (shape, _) = self.record()?;
         let loose = |name: &str| name.to_lowercase().replace('_', "");
         shape.names.get_index_of(name).or_else(|| {
             let wanted = self.tree.is_loose.then(|| loose(name))?;
@@ -131,19 +148,29 @@ impl Object for Branch {
     }
 
     fn get(&self, _: &mut Call, name: &Name) -> Result<Option<Value>> {
-        Ok(self.field(name).map(|item| Branch::value(&self.tree, item)))
+        Ok(self
+            .field(name)
+            .map(|&item| Branch::value(&self.tree, item)))
     }
 
     fn lend_text(&self, name: &Name, take: &mut dyn FnMut(&str)) -> bool {
-        let Some(Item::Text { start, end }) = self.field(name) else {
+        let Some(&Item::Text { start, end }) = self.field(name) else {
             return false;
         };
         take(&self.tree.text[start as usize..end as usize]);
         true
     }
 
+    fn scalar(&self, name: &Name) -> Option<Scalar> {
+        match *self.field(name)? {
+            Item::Int(number) => Some(Scalar::Int(number)),
+            Item::Bool(value) => Some(Scalar::Bool(value)),
+            _ => None,
+        }
+    }
+
     fn count_of(&self, name: &Name) -> Option<usize> {
-        let Item::List { count, .. } = self.field(name)? else {
+        let Item::List { count, .. } = *self.field(name)? else {
             return None;
         };
         Some(count as usize)
@@ -213,13 +240,7 @@ impl Cursor for Walk {
             return Ok(false);
         };
         match self.tree.items[position] {
-            item @ Item::Record { .. } => rehandle(
-                slot,
-                Branch {
-                    tree: self.tree.clone(),
-                    item,
-                },
-            ),
+            item @ Item::Record { .. } => rehandle(slot, Branch::new(&self.tree, item)),
             item => *slot = Branch::value(&self.tree, item),
         }
         Ok(true)

@@ -7,8 +7,8 @@ use bscript_metadata::{Columns, Rows, Value as Cell};
 
 use super::cell_value;
 use crate::{
-    Array, Call, Cursor, Function, Handles, Map, Name, Object, Result, Value, ValueExt, fresh_key,
-    handle,
+    Array, Call, Cursor, Function, Handles, Map, Name, Object, Result, Scalar, Value, ValueExt,
+    fresh_key, handle,
 };
 
 struct Shared {
@@ -157,6 +157,14 @@ impl Object for RowObject {
 
     fn lend_text(&self, name: &Name, take: &mut dyn FnMut(&str)) -> bool {
         self.cell(name).and_then(Cell::as_str).map(take).is_some()
+    }
+
+    fn scalar(&self, name: &Name) -> Option<Scalar> {
+        match *self.cell(name)? {
+            Cell::Int(number) => Some(Scalar::Int(number)),
+            Cell::Bool(value) => Some(Scalar::Bool(value)),
+            _ => None,
+        }
     }
 
     fn methods(&self) -> &'static [Function] {

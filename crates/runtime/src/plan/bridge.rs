@@ -12,7 +12,7 @@ use rhai::{
 };
 
 use super::frame::Frame;
-use super::variables::{Slots, Variables};
+use super::variables::Slots;
 use super::{Plan, Unit};
 use crate::error::Stop;
 use crate::rendering::Rendering;
@@ -231,11 +231,8 @@ fn enter(
     let (scope, mut slots) = (context.scope_mut(), runner.slots.take());
     let outer = slots.len();
     slots.extend(scope.iter_raw().map(|(.., value)| value.clone()));
-    let mut frame = Frame {
-        rendering: &runner.rendering,
-        unit: &runner.unit,
-        variables: Variables::new(slots, &[]),
-    };
+    let mut frame = Frame::new(&runner.rendering, &runner.unit);
+    *frame.variables.slots() = slots;
     let result = runner
         .rendering
         .session

@@ -52,6 +52,14 @@ impl Frame<'_> {
             (Plan::Variable(variable), []) => Some(variable.slot),
             _ => None,
         };
+        if let (Some(slot), Some(scalar)) = (whole_variable, self.peek(value)) {
+            let slot = self.variables.get_mut(slot);
+            match operators {
+                None => return overwrite(slot, scalar.into()).map_err(self.at(*span)),
+                Some((in_place, _)) if in_place.assign_scalar(slot, scalar) => return Ok(()),
+                Some(_) => {}
+            }
+        }
         let Some((in_place, plain)) = operators else {
             if let (Some(slot), Plan::Join(join)) = (whole_variable, value)
                 && matches!(&join.parts[0].plan, Plan::Variable(first) if first.slot == slot)

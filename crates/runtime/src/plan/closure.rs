@@ -9,7 +9,7 @@ use rhai::{
 };
 
 use super::frame::{Frame, with_room};
-use super::variables::{Slots, THIS, Variables};
+use super::variables::THIS;
 use super::{Plan, Unit, bridge};
 use crate::error::Stop;
 use crate::{Call, Error, Function, Object, Result, Value, ValueExt, handle};
@@ -105,26 +105,30 @@ pub(super) fn call_routine(
             .through(call.unit.origin(call.span)));
     }
     let mut this = this.filter(|_| routine.this.is_some());
-    let mut slots = Slots::new();
-    slots.push(this.as_mut().map_or(Value::UNIT, |this| this.take()));
-    given.into_iter().for_each(|value| slots.push(value));
-    let mut frame = Frame {
-        rendering: call.rendering,
-        unit,
-        variables: Variables::new(slots, lent),
-    };
+    let mut frame = Frame::new(call.rendering, unit);
+    frame
+        .variables
+        .push(this.as_mut().map_or(Value::UNIT, |this| this.take()));
+    given
+        .into_iter()
+        .for_each(|value| frame.variables.push(value));
+    frame.variables.lend(lent);
+    if let (None, Some(scalar)) = (&this, frame.peek(&routine.body)) {
+        return Ok(scalar.into());
+    }
     session.call_depth.set(depth + 1);
     let result = with_room(|| frame.value(&routine.body));
     session.call_depth.set(depth);
     if let Some(this) = this {
         *this = frame.variables.get_mut(THIS).take();
     }
-    result.or_else(|error| match *error.0 {
+    let Err(error) = result else { return result };
+    match *error.0 {
         Stop::Return(value) => Ok(value),
         // Where a closure is called from is seldom news; the caller of a named function is.
         stop if routine.name.is_empty() => Err(stop.into()),
         stop => Err(Error::from(stop).through(call.unit.origin(call.span))),
-    })
+    }
 }
 
 impl Object for Closure {

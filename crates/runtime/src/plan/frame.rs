@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use bscript_source::{Code, Fault, Span};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::closure::call_routine;
 use super::native::{check_nested, check_size};
@@ -11,7 +11,7 @@ use super::variables::Variables;
 use super::{Closure, LibraryCall, Placed, Plan, Unit, Variable, bridge, iterate};
 use crate::error::Stop;
 use crate::rendering::Rendering;
-use crate::{Array, Call, Error, Result, Text, Value, ValueExt, handle};
+use crate::{Array, Call, Error, Result, Scalar, Text, Value, ValueExt, handle};
 
 /// Evaluated arguments. Few calls have more than four.
 pub type Values = SmallVec<[Value; 4]>;
@@ -31,6 +31,7 @@ pub fn with_room<T>(work: impl FnOnce() -> T) -> T {
 
 pub fn run(rendering: &Rc<Rendering>) -> Result<()> {
     let mut frame = Frame::new(rendering, &rendering.unit);
+    frame.variables.push(Value::UNIT);
     match with_room(|| frame.value(&rendering.unit.body)) {
         Err(error) if !matches!(*error.0, Stop::Return(_)) => Err(error),
         _ => Ok(()),
@@ -45,8 +46,9 @@ pub struct Frame<'a> {
 }
 
 impl<'a> Frame<'a> {
+    #[inline(always)]
     pub fn new(rendering: &'a Rc<Rendering>, unit: &'a Rc<Unit>) -> Frame<'a> {
-        let variables = Variables::new(smallvec![Value::UNIT], &[]);
+        let variables = Variables::default();
         Frame {
             rendering,
             unit,
@@ -83,6 +85,13 @@ impl<'a> Frame<'a> {
 
     /// Keeps the common plans apart from the rest, whose large frame costs at every entry.
     fn compound(&mut self, plan: &Plan) -> Result {
+        if matches!(
+            plan,
+            Plan::Unary(_) | Plan::Binary(_) | Plan::Method(_) | Plan::Function(_)
+        ) && let Some(scalar) = self.peek(plan)
+        {
+            return Ok(scalar.into());
+        }
         match plan {
             Plan::Path(path) => self.read_path(path),
             Plan::Method(method) => self.method(method),
@@ -187,6 +196,9 @@ impl<'a> Frame<'a> {
 
     #[inline]
     pub fn condition(&mut self, condition: &Placed) -> Result<bool> {
+        if let Some(Scalar::Bool(holds)) = self.peek(&condition.plan) {
+            return Ok(holds);
+        }
         self.value(&condition.plan)?
             .expect_bool()
             .map_err(self.at(condition.span))

@@ -80,6 +80,12 @@ impl Method {
         }
     }
 
+    /// Whether it is Rhai's `len()`.
+    #[inline]
+    pub fn is_len(&self) -> bool {
+        self.is_len && self.routines == (None, None)
+    }
+
     pub fn reshapes(name: &str) -> bool {
         RESHAPING.contains(&name)
     }
@@ -256,11 +262,6 @@ impl Frame<'_> {
     #[inline(never)]
     pub fn method(&mut self, method: &Method) -> Result {
         let Path { base, steps, .. } = &method.receiver;
-        if let ([step], true, (None, None)) = (&steps[..], method.is_len, method.routines)
-            && let Some(count) = self.count_field(base, step)
-        {
-            return Ok(count);
-        }
         let mut arguments = Values::new();
         arguments.push(Value::UNIT);
         self.push_values(&mut arguments, &method.arguments)?;

@@ -20,6 +20,7 @@ mod iterate;
 mod method;
 mod native;
 mod operator;
+mod peek;
 mod print;
 mod read;
 mod unit;

@@ -8,7 +8,7 @@ use std::any::TypeId;
 use std::cell::RefCell;
 
 use bscript_source::{Code, Fault, limits};
-use rhai::{Caches, EvalAltResult, EvalContext, Position, RhaiFunc, Scope};
+use rhai::{Caches, EvalAltResult, EvalContext, NativeCallContext, Position, RhaiFunc, Scope};
 use smallvec::SmallVec;
 
 use super::{Closure, bridge};
@@ -19,6 +19,9 @@ const FILTER_BITS: u64 = 64 * 8;
 
 /// Rhai's functions that allocate as much as an argument says.
 const SIZED_BY_ARGUMENT: &[&str] = &["pad", "blob"];
+
+/// Rhai's functions that keep an argument. A closure is not lent to these, but stays as it is.
+const STORING: &[&str] = &["push", "insert", "set", "pad", "+="];
 
 pub struct Native {
     pub name: Text,
@@ -53,17 +56,27 @@ impl Native {
         Ok(Some(outcome))
     }
 
+    /// Calls the operator found last time if the types are the same, and reads its result in place.
+    #[inline(always)]
+    pub fn call_builtin<T>(
+        &self,
+        arguments: &mut [&mut Value],
+        read: impl FnOnce(&Value) -> Option<T>,
+    ) -> Option<T> {
+        let found = self.found.borrow();
+        let (types, function) = found.as_ref()?;
+        if !fit(arguments, types) || function.has_context() {
+            return None;
+        }
+        let result = run(function, None, arguments);
+        read(result.as_ref().ok()?)
+    }
+
     /// Calls the function found last time, if the types are the same.
     #[inline(always)]
-    pub fn call_known(&self, call: &Call, arguments: &mut [&mut Value]) -> Result<Option<Outcome>> {
-        let fits = |types: &[TypeId]| {
-            arguments
-                .iter()
-                .zip(types)
-                .all(|(given, known)| *known == Value::type_id(given))
-        };
+    fn call_known(&self, call: &Call, arguments: &mut [&mut Value]) -> Result<Option<Outcome>> {
         match &*self.found.borrow() {
-            Some((types, function)) if fits(types) => {
+            Some((types, function)) if fit(arguments, types) => {
                 self.call_directly(call, function, arguments).map(Some)
             }
             _ => Ok(None),
@@ -90,20 +103,12 @@ impl Native {
                     .into()
             })
         };
-        let run = |arguments: &mut [&mut Value]| match function {
-            RhaiFunc::Pure { func, .. } | RhaiFunc::Method { func, .. } => {
-                func(context(), arguments)
-            }
-            RhaiFunc::Plugin { func } => func.call(context(), arguments),
-            RhaiFunc::StaticPlugin { func } => func.call(context(), arguments),
-            _ => Ok(Value::UNIT),
-        };
         // A function that is not a method consumes its first argument too.
         let kept = arguments
             .first()
             .filter(|_| !function.is_method())
             .map(|first| Value::clone(first));
-        let result = run(arguments);
+        let result = run(function, context(), arguments);
         if let Some(kept) = kept {
             *arguments[0] = kept;
         }
@@ -125,8 +130,9 @@ impl Native {
             return Err(limits::exceeded("items in one list", limits::COLLECTION_ITEMS).into());
         }
         let mut state = bridge::state_for(call);
+        let takes_closures = !STORING.contains(&self.name.as_str());
         for argument in arguments.iter_mut().skip(1) {
-            if let Some(closure) = argument.downcast::<Closure>() {
+            if takes_closures && let Some(closure) = argument.downcast::<Closure>() {
                 **argument = closure.lend_to_rhai(&mut state);
             }
         }
@@ -167,7 +173,7 @@ impl Native {
         let has_handle = arguments
             .iter()
             .skip(1)
-            .any(|argument| argument.is_variant() && self.name != "push");
+            .any(|argument| argument.is_variant() && takes_closures);
         if let (Some(function), Ok(mut found)) = (
             function.filter(|_| can_be_remembered && !has_handle),
             self.found.try_borrow_mut(),
@@ -176,6 +182,28 @@ impl Native {
         }
         Ok(Some((value, is_changed)))
     }
+}
+
+#[inline(always)]
+fn run(
+    function: &RhaiFunc,
+    context: Option<NativeCallContext>,
+    arguments: &mut [&mut Value],
+) -> std::result::Result<Value, Box<EvalAltResult>> {
+    match function {
+        RhaiFunc::Pure { func, .. } | RhaiFunc::Method { func, .. } => func(context, arguments),
+        RhaiFunc::Plugin { func } => func.call(context, arguments),
+        RhaiFunc::StaticPlugin { func } => func.call(context, arguments),
+        _ => Ok(Value::UNIT),
+    }
+}
+
+#[inline(always)]
+fn fit(arguments: &[&mut Value], types: &[TypeId]) -> bool {
+    arguments
+        .iter()
+        .zip(types)
+        .all(|(given, known)| *known == Value::type_id(given))
 }
 
 fn changes_receiver(function: &RhaiFunc) -> bool {

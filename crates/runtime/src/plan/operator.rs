@@ -4,7 +4,7 @@
 use bscript_source::{Code, Fault, Span};
 
 use super::native::Native;
-use crate::{Call, Error, Markup, Result, Value, ValueExt, handle};
+use crate::{Call, Error, Markup, Result, Scalar, Value, ValueExt, handle};
 
 pub struct Operator {
     native: Native,
@@ -48,19 +48,26 @@ impl Operator {
         }
     }
 
-    #[inline]
-    pub fn binary(&self, call: &mut Call, mut left: Value, mut right: Value) -> Result {
-        if left.is_int()
-            && right.is_int()
-            && let Some((result, _)) = self.native.call_known(call, &mut [&mut left, &mut right])?
-        {
-            return Ok(result);
-        }
-        self.on_any(call, left, right)
+    /// The result, if this operator has met such operands before, and it is a scalar too.
+    #[inline(always)]
+    pub fn on_scalars<const N: usize>(&self, operands: [Scalar; N]) -> Option<Scalar> {
+        let mut operands = operands.map(Value::from);
+        self.native
+            .call_builtin(&mut operands.each_mut(), Scalar::of)
     }
 
-    #[inline(never)]
-    fn on_any(&self, call: &mut Call, mut left: Value, mut right: Value) -> Result {
+    /// Does `target += value` if it has been done for integers before, and says so.
+    #[inline(always)]
+    pub fn assign_scalar(&self, target: &mut Value, value: Scalar) -> bool {
+        target.is_int()
+            && !target.is_shared()
+            && self
+                .native
+                .call_builtin(&mut [target, &mut value.into()], |_| Some(()))
+                .is_some()
+    }
+
+    pub fn binary(&self, call: &mut Call, mut left: Value, mut right: Value) -> Result {
         if let Some(result) = self.prepare(&mut left, &mut right)? {
             return Ok(result);
         }
@@ -78,15 +85,6 @@ impl Operator {
         target: &mut Value,
         mut value: Value,
     ) -> Result<()> {
-        if target.is_int()
-            && value.is_int()
-            && self
-                .native
-                .call_known(call, &mut [&mut *target, &mut value])?
-                .is_some()
-        {
-            return Ok(());
-        }
         super::change::thaw(target);
         let is_native = target.is_array()
             || !(target.is_variant()

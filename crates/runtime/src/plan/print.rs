@@ -1,7 +1,10 @@
 //! Prints and joins text, with no copy where the text lies in a variable or an object.
 
+use bscript_source::Span;
+
 use super::frame::Frame;
 use super::native::check_size;
+use super::peek::lend;
 use super::{Join, Placed, Plan, Print};
 use crate::function::Callee;
 use crate::output::Literal;
@@ -29,27 +32,25 @@ impl Frame<'_> {
         let mut take = |text: &str| {
             printed = rendering.print_text(&unit.sites, print.site, unit.language, text)
         };
-        if let Some(value) = self.lend_text(&print.value, &mut take)? {
-            let value = self.shown(print.show.as_ref(), value, print.span)?;
-            printed = rendering.print(&unit.sites, print.site, unit.language, &value);
+        if !self.peek_text(&print.value, &mut take)
+            && let Some(markup) =
+                self.lend_text(&print.value, print.show.as_ref(), print.span, &mut take)?
+        {
+            printed = rendering.print(&unit.sites, print.site, unit.language, &markup);
         }
         printed.map_err(self.at(print.span))
     }
 
-    /// Hands a string to `take` where it can, and else gives the plan's value.
-    #[inline(always)]
-    fn lend_text(&mut self, plan: &Plan, take: &mut dyn FnMut(&str)) -> Result<Option<Value>> {
-        match plan {
-            Plan::Constant(value) => Ok((!lend(value, take)).then(|| value.clone())),
-            Plan::Variable(variable) if lend(self.variables.get(variable.slot), take) => Ok(None),
-            Plan::Path(path) if self.unit.has_fast_paths => self.lend_field(path, take),
-            Plan::If(_) | Plan::Join(_) => self.lend_computed(plan, take),
-            _ => self.value(plan).map(Some),
-        }
-    }
-
-    fn lend_computed(&mut self, plan: &Plan, take: &mut dyn FnMut(&str)) -> Result<Option<Value>> {
-        match plan {
+    /// Hands `take` what the plan prints as, unless that is markup.
+    #[inline(never)]
+    fn lend_text(
+        &mut self,
+        plan: &Plan,
+        show: Option<&Callee>,
+        span: Span,
+        take: &mut dyn FnMut(&str),
+    ) -> Result<Option<Box<Value>>> {
+        let value = match plan {
             Plan::If(branches) => {
                 let (condition, then, otherwise) = &**branches;
                 let taken = if self.condition(condition)? {
@@ -57,7 +58,10 @@ impl Frame<'_> {
                 } else {
                     otherwise
                 };
-                self.lend_text(taken, take)
+                return match self.peek_text(taken, take) {
+                    true => Ok(None),
+                    false => self.lend_text(taken, show, span, take),
+                };
             }
             Plan::Join(join) => {
                 let mut text = self.rendering.session.spare_text.take();
@@ -66,15 +70,28 @@ impl Frame<'_> {
                     take(&text);
                 }
                 self.keep_buffer(text);
-                Ok(markup)
+                return Ok(markup);
             }
-            _ => self.value(plan).map(Some),
+            Plan::Path(path) if self.unit.has_fast_paths => match self.lend_field(path, take)? {
+                Some(value) => value,
+                None => return Ok(None),
+            },
+            _ => self.value(plan)?,
+        };
+        if lend(&value, take) {
+            return Ok(None);
         }
+        let value = self.shown(show, value, span)?;
+        if value.downcast::<Markup>().is_some() {
+            return Ok(Some(value.into()));
+        }
+        take(&value.to_text().map_err(self.at(span))?);
+        Ok(None)
     }
 
     /// The value in the form that its language prints. Strings, integers and markup have only one.
     #[inline]
-    fn shown(&self, show: Option<&Callee>, value: Value, span: bscript_source::Span) -> Result {
+    fn shown(&self, show: Option<&Callee>, value: Value, span: Span) -> Result {
         match show {
             Some(show)
                 if !(value.is_int()
@@ -118,7 +135,7 @@ impl Frame<'_> {
     fn join_parts(&mut self, parts: &[Placed], join: &Join) -> Result {
         let mut text = self.rendering.session.spare_text.take();
         let value = match self.join_into(&mut text, parts, join.show.as_ref())? {
-            Some(markup) => markup,
+            Some(markup) => *markup,
             None if text.len() > SHORT_TEXT => std::mem::take(&mut text).into(),
             None => text.as_str().into(),
         };
@@ -132,18 +149,14 @@ impl Frame<'_> {
         text: &mut String,
         parts: &[Placed],
         show: Option<&Callee>,
-    ) -> Result<Option<Value>> {
+    ) -> Result<Option<Box<Value>>> {
         let mut pieces = Array::new();
         for part in parts {
-            if let Some(value) = self.lend_text(&part.plan, &mut |lent| text.push_str(lent))? {
-                let value = self.shown(show, value, part.span)?;
-                if let Ok(number) = value.as_int() {
-                    text.push_str(itoa::Buffer::new().format(number));
-                } else if value.downcast::<Markup>().is_some() {
-                    pieces.extend([std::mem::take(text).into(), value]);
-                } else if !lend(&value, &mut |lent| text.push_str(lent)) {
-                    text.push_str(&value.to_text().map_err(self.at(part.span))?);
-                }
+            let take = &mut |lent: &str| text.push_str(lent);
+            if !self.peek_text(&part.plan, take)
+                && let Some(markup) = self.lend_text(&part.plan, show, part.span, take)?
+            {
+                pieces.extend([std::mem::take(text).into(), *markup]);
             }
             if text.len() > SHORT_TEXT {
                 super::native::check_length(&self.call(part.span), text.len())
@@ -157,7 +170,7 @@ impl Frame<'_> {
         let is_wanted = |piece: &&Value| piece.string().is_none_or(|text| !text.is_empty());
         let joined = Markup::join(pieces.iter().filter(is_wanted));
         joined
-            .map(|markup| Some(handle(markup)))
+            .map(|markup| Some(handle(markup).into()))
             .map_err(self.at(parts[0].span))
     }
 
@@ -166,12 +179,4 @@ impl Frame<'_> {
         text.clear();
         self.rendering.session.spare_text.set(text);
     }
-}
-
-#[inline(always)]
-fn lend(value: &Value, take: &mut dyn FnMut(&str)) -> bool {
-    value
-        .as_immutable_string_ref()
-        .map(|text| take(&text))
-        .is_ok()
 }

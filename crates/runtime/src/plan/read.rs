@@ -12,7 +12,7 @@ use super::frame::{Frame, Values};
 use super::native::Native;
 use super::{Key, Path, Plan, Step};
 use crate::value::Handle;
-use crate::{Call, Error, Map, Name, Object, Result, Value, ValueExt};
+use crate::{Call, Error, Map, Name, Result, Value, ValueExt};
 
 impl Frame<'_> {
     #[inline]
@@ -20,74 +20,40 @@ impl Frame<'_> {
         if let Some(value) = self.read_field(path)? {
             return Ok(value);
         }
-        if let [first, last] = &path.steps[..]
-            && last.is_count
-            && let Some(count) = self.count_field(&path.base, first)
-        {
-            return Ok(count);
-        }
         self.with_path(path, &path.steps, |_, value| Ok(value.flatten_clone()), Ok)
-    }
-
-    /// Runs `read` on the object and the name, if `base` and `step` are `variable.field`.
-    #[inline(always)]
-    fn with_field<T>(
-        &self,
-        base: &Plan,
-        step: &Step,
-        read: impl FnOnce(&dyn Object, &Name) -> T,
-    ) -> Option<T> {
-        let (Plan::Variable(variable), Key::Field(name)) = (base, &step.key) else {
-            return None;
-        };
-        // A getter may run code that sets a shared variable.
-        let holder = self.variables.get(variable.slot);
-        if holder.is_shared() || !self.unit.has_fast_paths {
-            return None;
-        }
-        Some(read(&*holder.read_lock::<Handle>()?.0, name))
     }
 
     /// The short cut for `variable.field` of an object.
     #[inline(always)]
     pub fn read_field(&self, path: &Path) -> Result<Option<Value>> {
-        let [step] = &path.steps[..] else {
+        let (
+            Plan::Variable(variable),
+            [
+                step @ Step {
+                    key: Key::Field(name),
+                    ..
+                },
+            ],
+        ) = (&path.base, &path.steps[..])
+        else {
             return Ok(None);
         };
-        let read = self.with_field(&path.base, step, |object, name| {
-            object.get(&mut self.call(step.span), name)
-        });
-        read.unwrap_or(Ok(None)).map_err(self.at(step.span))
-    }
-
-    /// The short cut for the length of `variable.field`.
-    #[inline]
-    pub fn count_field(&self, base: &Plan, step: &Step) -> Option<Value> {
-        let count = self.with_field(base, step, |object, name| object.count_of(name))??;
-        Some(Value::from_int(count as i64))
+        // A getter may run code that sets a shared variable.
+        let holder = self.variables.get(variable.slot);
+        match holder.read_lock::<Handle>() {
+            Some(handle) if !holder.is_shared() => handle
+                .0
+                .get(&mut self.call(step.span), name)
+                .map_err(self.at(step.span)),
+            _ => Ok(None),
+        }
     }
 
     /// Hands the string at the end of a path to `take`, or else gives the value there.
-    #[inline(always)]
     pub fn lend_field(&mut self, path: &Path, take: &mut dyn FnMut(&str)) -> Result<Option<Value>> {
-        if let [step] = &path.steps[..] {
-            let read = self.with_field(&path.base, step, |object, name| {
-                (!object.lend_text(name, take)).then(|| object.get(&mut self.call(step.span), name))
-            });
-            match read {
-                Some(None) => return Ok(None),
-                Some(Some(Ok(None))) | None => {}
-                Some(Some(got)) => return got.map_err(self.at(step.span)),
-            }
-        }
-        self.lend_far_field(path, take)
-    }
-
-    fn lend_far_field(&mut self, path: &Path, take: &mut dyn FnMut(&str)) -> Result<Option<Value>> {
         let Some((
             last @ Step {
                 key: Key::Field(name),
-                is_count: false,
                 ..
             },
             before,

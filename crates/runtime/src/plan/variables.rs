@@ -10,6 +10,7 @@ pub const THIS: usize = 0;
 pub type Slots = SmallVec<[Value; 8]>;
 
 /// A slot is shared once a closure has captured it.
+#[derive(Default)]
 pub struct Variables<'a> {
     own: Slots,
     /// Arguments stay with the caller until one is changed: copying a handle or an array is not
@@ -19,22 +20,18 @@ pub struct Variables<'a> {
 }
 
 impl<'a> Variables<'a> {
+    /// Gives the next slots to these values.
     #[inline]
-    pub fn new(mut own: Slots, lent: &'a [Value]) -> Variables<'a> {
-        let first_lent = own.len();
-        lent.iter().for_each(|_| own.push(Value::UNIT));
-        Variables {
-            own,
-            lent,
-            first_lent,
-        }
+    pub fn lend(&mut self, lent: &'a [Value]) {
+        (self.first_lent, self.lent) = (self.own.len(), lent);
+        lent.iter().for_each(|_| self.own.push(Value::UNIT));
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, slot: usize) -> &Value {
         self.lent
             .get(slot.wrapping_sub(self.first_lent))
-            .unwrap_or_else(|| &self.own[slot])
+            .unwrap_or_else(|| &self.own.as_slice()[slot])
     }
 
     #[inline]
