@@ -26,56 +26,64 @@ const fn intrinsic(
     Function::new(name, parameters, "", run)
 }
 
+const fn operator(
+    name: &'static [&'static str],
+    parameters: &'static str,
+    run: fn(&mut Call, &[Value]) -> Result,
+) -> Function {
+    intrinsic(name, parameters, run).operator()
+}
+
 /// The table to add to the runtime's library.
 pub static INTRINSICS: &[Function] = &[
-    intrinsic(&["__add"], "a, b", |call, v| {
+    operator(&["__add"], "a, b", |call, v| {
         binary(call, v, Operator::Add, Overflow::Wraps)
     }),
-    intrinsic(&["__sub"], "a, b", |call, v| {
+    operator(&["__sub"], "a, b", |call, v| {
         binary(call, v, Operator::Subtract, Overflow::Wraps)
     }),
-    intrinsic(&["__mul"], "a, b", |call, v| {
+    operator(&["__mul"], "a, b", |call, v| {
         binary(call, v, Operator::Multiply, Overflow::Wraps)
     }),
-    intrinsic(&["__div"], "a, b", |call, v| {
+    operator(&["__div"], "a, b", |call, v| {
         binary(call, v, Operator::Divide, Overflow::Wraps)
     }),
-    intrinsic(&["__rem"], "a, b", |call, v| {
+    operator(&["__rem"], "a, b", |call, v| {
         binary(call, v, Operator::Remainder, Overflow::Wraps)
     }),
-    intrinsic(&["__and"], "a, b", |call, v| {
+    operator(&["__and"], "a, b", |call, v| {
         binary(call, v, Operator::And, Overflow::Wraps)
     }),
-    intrinsic(&["__or"], "a, b", |call, v| {
+    operator(&["__or"], "a, b", |call, v| {
         binary(call, v, Operator::Or, Overflow::Wraps)
     }),
-    intrinsic(&["__xor"], "a, b", |call, v| {
+    operator(&["__xor"], "a, b", |call, v| {
         binary(call, v, Operator::Xor, Overflow::Wraps)
     }),
-    intrinsic(&["__shl"], "a, b", |call, v| {
+    operator(&["__shl"], "a, b", |call, v| {
         binary(call, v, Operator::ShiftLeft, Overflow::Wraps)
     }),
-    intrinsic(&["__shr"], "a, b", |call, v| {
+    operator(&["__shr"], "a, b", |call, v| {
         binary(call, v, Operator::ShiftRight, Overflow::Wraps)
     }),
     intrinsic(&["__checked"], "operator, a, b", checked),
-    intrinsic(&["__eq"], "a, b", |call, v| {
+    operator(&["__eq"], "a, b", |call, v| {
         ok(operators::equal(call, &v[0], &v[1])?)
     }),
-    intrinsic(&["__ne"], "a, b", |call, v| {
+    operator(&["__ne"], "a, b", |call, v| {
         ok(!operators::equal(call, &v[0], &v[1])?)
     }),
     intrinsic(&["__same"], "a, b", |call, v| {
         ok(operators::same(call, &v[0], &v[1])?)
     }),
-    intrinsic(&["__lt"], "a, b", |_, v| relation(v, "<", Ordering::is_lt)),
-    intrinsic(&["__le"], "a, b", |_, v| relation(v, "<=", Ordering::is_le)),
-    intrinsic(&["__gt"], "a, b", |_, v| relation(v, ">", Ordering::is_gt)),
-    intrinsic(&["__ge"], "a, b", |_, v| relation(v, ">=", Ordering::is_ge)),
-    intrinsic(&["__neg"], "a", |_, v| operators::negate(&v[0])),
-    intrinsic(&["__not"], "a", |_, v| operators::not(&v[0])),
-    intrinsic(&["__complement"], "a", |_, v| operators::complement(&v[0])),
-    intrinsic(&["__step"], "a, step", operators::step),
+    operator(&["__lt"], "a, b", |_, v| relation(v, "<", Ordering::is_lt)),
+    operator(&["__le"], "a, b", |_, v| relation(v, "<=", Ordering::is_le)),
+    operator(&["__gt"], "a, b", |_, v| relation(v, ">", Ordering::is_gt)),
+    operator(&["__ge"], "a, b", |_, v| relation(v, ">=", Ordering::is_ge)),
+    operator(&["__neg"], "a", |_, v| operators::negate(&v[0])),
+    operator(&["__not"], "a", |_, v| operators::not(&v[0])),
+    operator(&["__complement"], "a", |_, v| operators::complement(&v[0])),
+    operator(&["__step"], "a, step", operators::step),
     intrinsic(&["__number"], "digits, type", number),
     intrinsic(&["__cast"], "a, type", |call, v| {
         cast(call, &v[0], &TypeOf::argument(&v[1])?, Overflow::Wraps)

@@ -10,7 +10,7 @@ use super::functions::FUNCTIONS;
 use super::list::NodeList;
 use super::properties::{self, Access, Property};
 use super::world::{Store, World};
-use crate::{Call, Function, Name, Object, Result, Text, Value, ValueExt, handle};
+use crate::{Call, Function, Name, Object, Result, Scalar, Text, Value, ValueExt, handle};
 
 pub(super) struct NodeRef {
     pub store: Store,
@@ -309,6 +309,17 @@ impl Object for NodeRef {
                 _ => return false,
             }
             true
+        })
+    }
+
+    fn scalar(&self, name: &Name) -> Option<Scalar> {
+        self.read(|node| match properties::find(node.kind(), name)?.0.access {
+            Access::Attribute(def) if self.clone.is_none() => match def.value {
+                ValueType::Boolean => Some(Scalar::Bool(giver(node, def).flag(def.name))),
+                ValueType::Integer => Some(Scalar::Int(giver(node, def).integer(def.name))),
+                _ => None,
+            },
+            _ => None,
         })
     }
 

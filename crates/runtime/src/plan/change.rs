@@ -56,7 +56,9 @@ impl Frame<'_> {
             let slot = self.variables.get_mut(slot);
             match operators {
                 None => return overwrite(slot, scalar.into()).map_err(self.at(*span)),
-                Some((in_place, _)) if in_place.assign_scalar(slot, scalar) => return Ok(()),
+                Some((in_place, _)) if in_place.assign_scalar(self.unit, slot, scalar) => {
+                    return Ok(());
+                }
                 Some(_) => {}
             }
         }

@@ -8,10 +8,11 @@ use std::any::TypeId;
 use std::cell::RefCell;
 
 use bscript_source::{Code, Fault, limits};
-use rhai::{Caches, EvalAltResult, EvalContext, NativeCallContext, Position, RhaiFunc, Scope};
+use rhai::{Caches, EvalAltResult, EvalContext, Position, RhaiFunc, Scope};
 use smallvec::SmallVec;
 
-use super::{Closure, bridge};
+use super::bridge::{self, Interpreter};
+use super::{Closure, Unit};
 use crate::{Call, Result, Text, Value, ValueExt};
 
 /// The bits in the filter that keeps a function out of Rhai's cache until its second use.
@@ -60,15 +61,13 @@ impl Native {
     #[inline(always)]
     pub fn call_builtin<T>(
         &self,
+        unit: &Unit,
         arguments: &mut [&mut Value],
         read: impl FnOnce(&Value) -> Option<T>,
     ) -> Option<T> {
         let found = self.found.borrow();
-        let (types, function) = found.as_ref()?;
-        if !fit(arguments, types) || function.has_context() {
-            return None;
-        }
-        let result = run(function, None, arguments);
+        let (_, function) = found.as_ref().filter(|(types, _)| fit(arguments, types))?;
+        let result = self.run(unit, function, arguments);
         read(result.as_ref().ok()?)
     }
 
@@ -90,25 +89,12 @@ impl Native {
         function: &RhaiFunc,
         arguments: &mut [&mut Value],
     ) -> Result<Outcome> {
-        let interpreter = &call.unit.interpreter;
-        let context = || {
-            function.has_context().then(|| {
-                (
-                    &interpreter.engine,
-                    self.name.as_str(),
-                    None,
-                    &interpreter.idle_state,
-                    Position::NONE,
-                )
-                    .into()
-            })
-        };
         // A function that is not a method consumes its first argument too.
         let kept = arguments
             .first()
             .filter(|_| !function.is_method())
             .map(|first| Value::clone(first));
-        let result = run(function, context(), arguments);
+        let result = self.run(call.unit, function, arguments);
         if let Some(kept) = kept {
             *arguments[0] = kept;
         }
@@ -116,6 +102,23 @@ impl Native {
             result.map_err(|error| bridge::from_rhai(*error))?,
             changes_receiver(function),
         ))
+    }
+
+    #[inline(always)]
+    fn run(
+        &self,
+        unit: &Unit,
+        function: &RhaiFunc,
+        arguments: &mut [&mut Value],
+    ) -> std::result::Result<Value, Box<EvalAltResult>> {
+        let Interpreter { engine, idle_state } = &*unit.interpreter;
+        let context = Some((engine, self.name.as_str(), None, idle_state, Position::NONE).into());
+        match function {
+            RhaiFunc::Pure { func, .. } | RhaiFunc::Method { func, .. } => func(context, arguments),
+            RhaiFunc::Plugin { func } => func.call(context, arguments),
+            RhaiFunc::StaticPlugin { func } => func.call(context, arguments),
+            _ => Ok(Value::UNIT),
+        }
     }
 
     #[cold]
@@ -181,20 +184,6 @@ impl Native {
             *found = Some((types, function));
         }
         Ok(Some((value, is_changed)))
-    }
-}
-
-#[inline(always)]
-fn run(
-    function: &RhaiFunc,
-    context: Option<NativeCallContext>,
-    arguments: &mut [&mut Value],
-) -> std::result::Result<Value, Box<EvalAltResult>> {
-    match function {
-        RhaiFunc::Pure { func, .. } | RhaiFunc::Method { func, .. } => func(context, arguments),
-        RhaiFunc::Plugin { func } => func.call(context, arguments),
-        RhaiFunc::StaticPlugin { func } => func.call(context, arguments),
-        _ => Ok(Value::UNIT),
     }
 }
 

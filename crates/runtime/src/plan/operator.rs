@@ -3,6 +3,7 @@
 
 use bscript_source::{Code, Fault, Span};
 
+use super::Unit;
 use super::native::Native;
 use crate::{Call, Error, Markup, Result, Scalar, Value, ValueExt, handle};
 
@@ -50,20 +51,18 @@ impl Operator {
 
     /// The result, if this operator has met such operands before, and it is a scalar too.
     #[inline(always)]
-    pub fn on_scalars<const N: usize>(&self, operands: [Scalar; N]) -> Option<Scalar> {
-        let mut operands = operands.map(Value::from);
-        self.native
-            .call_builtin(&mut operands.each_mut(), Scalar::of)
+    pub fn on_scalars(&self, unit: &Unit, operands: &mut [&mut Value]) -> Option<Scalar> {
+        self.native.call_builtin(unit, operands, Scalar::of)
     }
 
     /// Does `target += value` if it has been done for integers before, and says so.
     #[inline(always)]
-    pub fn assign_scalar(&self, target: &mut Value, value: Scalar) -> bool {
+    pub fn assign_scalar(&self, unit: &Unit, target: &mut Value, value: Scalar) -> bool {
         target.is_int()
             && !target.is_shared()
             && self
                 .native
-                .call_builtin(&mut [target, &mut value.into()], |_| Some(()))
+                .call_builtin(unit, &mut [target, &mut value.into()], |_| Some(()))
                 .is_some()
     }
 

@@ -65,12 +65,14 @@ impl Frame<'_> {
                 [list, last] if last.is_count => self.peek_count(&path.base, list),
                 _ => None,
             },
-            _ => self.peek_call(plan),
+            Plan::Method(_) | Plan::Unary(_) | Plan::Binary(_) | Plan::Function(_) => {
+                self.peek_call(plan)
+            }
+            _ => None,
         }
     }
 
     fn peek_call(&self, plan: &Plan) -> Option<Scalar> {
-        let operand = |plan| self.peek(plan).map(Value::from);
         match plan {
             _ if !self.unit.has_fast_paths => None,
             Plan::Method(method)
@@ -79,18 +81,25 @@ impl Frame<'_> {
             {
                 self.peek_count(&method.receiver.base, list)
             }
-            Plan::Unary(unary) => unary.0.on_scalars([self.peek(&unary.1)?]),
+            Plan::Unary(unary) => unary
+                .0
+                .on_scalars(self.unit, &mut [&mut self.peek(&unary.1)?.into()]),
             Plan::Binary(binary) => {
-                let operands = [self.peek(&binary.1)?, self.peek(&binary.2)?];
-                binary.0.on_scalars(operands)
+                let (left, right) = (self.peek(&binary.1)?, self.peek(&binary.2)?);
+                binary
+                    .0
+                    .on_scalars(self.unit, &mut [&mut left.into(), &mut right.into()])
             }
             Plan::Function(function) if function.callee.is_operator() => {
                 let mut call = self.call(function.span);
                 let result = match &*function.arguments {
-                    [only] => function.callee.call(&mut call, &[operand(only)?]),
-                    [left, right] => function
-                        .callee
-                        .call(&mut call, &[operand(left)?, operand(right)?]),
+                    [only] => function.callee.call(&mut call, &[self.peek(only)?.into()]),
+                    [left, right] => {
+                        let (left, right) = (self.peek(left)?, self.peek(right)?);
+                        function
+                            .callee
+                            .call(&mut call, &[left.into(), right.into()])
+                    }
                     _ => return None,
                 };
                 Scalar::of(result.as_ref().ok()?)
