@@ -25,7 +25,7 @@ TASKS = {
 DATABASES = {"OLEDB": "OleDbConnection", "ODBC": "OdbcConnection", "EXCEL": "ExcelConnection", "ADO.NET": "AdoNetConnection"}
 LOGS = {"SQLServer": "SqlServerLogProvider", "TextFile": "TextLogProvider", "XMLFile": "XmlLogProvider"}
 OLE_DB_TYPES = {"2": "Int16", "3": "Int32", "5": "Double", "7": "Date", "11": "Boolean", "20": "Int64",
-                "72": "Guid", "129": "AnsiString", "130": "String", "131": "Decimal", "135": "DateTime"}  # fmt: skip
+                "72": "Guid", "129": "AnsiString", "130": "String", "131": "Decimal", "135": "DateTime2"}  # fmt: skip
 PIPELINE_TYPES = {"2": "I2", "3": "I4", "4": "R4", "5": "R8", "6": "CY", "7": "DATE", "11": "BOOL", "14": "DECIMAL", "17": "UI1",
                   "20": "I8", "21": "UI8", "72": "GUID", "129": "STR", "130": "WSTR", "131": "NUMERIC", "133": "DBDATE", "135": "DBTIMESTAMP",
                   "301": "IMAGE", "302": "TEXT", "303": "NTEXT"}  # fmt: skip

@@ -44,15 +44,20 @@ pub fn write_options<'a>(cx: &Context<'a>, owner: Element<'a>, xml: &mut Xml) {
     xml.open("DTS:LoggingOptions")
         .attr_if(!events.is_empty(), "DTS:FilterKind", 0);
     setting::write(cx, owner, MODE, xml);
-    if !events.is_empty() {
+    if !events.is_empty() || owner.text(Word::LoggingMode) != "Inherit" {
         let names = events.iter().map(|event| event.text(Word::EventName));
         let filter: String = names
             .map(|name| format!(",{},{name}", name.encode_utf16().count()))
             .collect();
+        let count = if events.is_empty() {
+            String::new()
+        } else {
+            events.len().to_string()
+        };
         xml.open("DTS:Property")
             .attr("DTS:DataType", 8)
             .attr("DTS:Name", "EventFilter")
-            .text((events.len(), filter))
+            .text((count, filter))
             .close();
     }
     for event in events {

@@ -53,7 +53,8 @@ const TYPES: &[(&str, [i64; 3])] = &[
     ("Byte", [17, 2, -6]),
     ("Currency", [6, 4, 3]),
     ("Date", [7, 5, 91]),
-    ("DateTime", [135, 6, 93]),
+    // Biml binds it as OLE DB's `DATE`, which is what a variable holds.
+    ("DateTime", [7, 6, 93]),
     ("DateTime2", [135, 26, 93]),
     ("DateTimeOffset", [146, 27, -155]),
     ("Decimal", [131, 7, 2]),
