@@ -25,11 +25,14 @@ impl Project {
     /// This fails only if it cannot start. Faults in the input are among the outcome's diagnostics.
     pub fn build(&self) -> Result<Built, Fault> {
         let config = &self.config;
-        let existing = config
-            .into
-            .as_deref()
-            .map(ExistingProject::open)
-            .transpose()?;
+        let open_existing = || {
+            config
+                .into
+                .as_deref()
+                .map(ExistingProject::open)
+                .transpose()
+        };
+        let existing = open_existing()?;
         let (folder, owner) = match (&existing, &config.out) {
             (Some(project), _) => (project.folder(), inputs_label(config, project.folder())),
             (None, Some(out)) => (out.as_path(), String::new()),
@@ -44,7 +47,8 @@ impl Project {
         let mut changes = Changes::default();
         if !outcome.has_errors() {
             let written = Folder::open(folder, &owner, config.force).and_then(|output| {
-                self.write(&mut outcome, &options, existing.as_ref(), &output)?;
+                // Visual Studio, or a build that held the folder, may have changed the project since.
+                self.write(&mut outcome, &options, open_existing()?.as_ref(), &output)?;
                 if outcome.has_errors() {
                     Ok(Changes::default())
                 } else {

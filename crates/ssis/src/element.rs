@@ -11,6 +11,8 @@ use crate::id::Guid;
 use crate::ledger::Ledger;
 use crate::setting::Codes;
 
+const ENOUGH_FAULTS: usize = 50;
+
 /// A node of the model, and the ledger of the package that is being written.
 #[derive(Clone, Copy)]
 pub struct Element<'a> {
@@ -276,6 +278,11 @@ impl Element<'_> {
                 .error_at(attribute, fault)
                 .severity(Severity::Warning),
         );
+    }
+
+    /// Whether the package has enough faults to start on, so that more are not worth a long search.
+    pub fn is_swamped(self) -> bool {
+        self.ledger.count() >= ENOUGH_FAULTS
     }
 
     /// Says that bscript cannot write this kind of element.

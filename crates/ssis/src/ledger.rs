@@ -61,6 +61,10 @@ impl Ledger {
         self.diagnostics.borrow_mut().push(diagnostic);
     }
 
+    pub fn count(&self) -> usize {
+        self.diagnostics.borrow().len()
+    }
+
     pub fn refuse(&self, node: Node) {
         let owner = node
             .parent()

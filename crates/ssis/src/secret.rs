@@ -24,7 +24,7 @@ fn is_secret(key: &str) -> bool {
     ];
     let key = key.replace([' ', '_'], "").to_ascii_lowercase();
     // `Jet OLEDB:Encrypt Password=False` and its like are switches.
-    ENDINGS.iter().any(|ending| key.ends_with(ending))
+    (key == "sig" || ENDINGS.iter().any(|ending| key.ends_with(ending)))
         && !key.contains("encrypt")
         && !key.starts_with("publickey")
 }
@@ -137,6 +137,10 @@ mod tests {
             (
                 "Provider=MSDASQL;Extended Properties=\"DSN=a;PWD=p;UID=u\";",
                 "Provider=MSDASQL;Extended Properties=\"DSN=a;UID=u\";",
+            ),
+            (
+                "https://example.com/a?sv=1&sig=x",
+                "https://example.com/a?sv=1",
             ),
             (
                 "postgres://u:p@w@host:5432/db?password=x&sslmode=require",

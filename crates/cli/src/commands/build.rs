@@ -73,9 +73,11 @@ impl Build {
                 .settings_file()
                 .iter()
                 .for_each(|file| watch.add(file));
-            let run = self.prepare()?;
-            run.config.snapshot.iter().for_each(|file| watch.add(file));
-            if let Err(Failure::Call) = once(&run, watch.over(run.config.disk())) {
+            let built = self.prepare().and_then(|run| {
+                run.config.snapshot.iter().for_each(|file| watch.add(file));
+                once(&run, watch.over(run.config.disk()))
+            });
+            if let Err(Failure::Call) = built {
                 return Err(Failure::Call);
             }
             terminal::say("Watching for changes. Press Ctrl+C to stop.\n");

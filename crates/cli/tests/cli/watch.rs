@@ -58,4 +58,8 @@ fn rebuilds_when_data_a_template_or_the_folder_changes() {
     assert!(next_build().contains("unknown-element"));
     write("more.biml", &biml(r#"<Package Name="C" />"#));
     assert!(next_build().ends_with("Built 3 packages in out: 1 file written, 2 unchanged"));
+    write("bscript.toml", "ofline = true");
+    assert!(next_build().contains("ofline"));
+    write("bscript.toml", "offline = true");
+    assert!(next_build().ends_with("Built 3 packages in out: 0 files written, 3 unchanged"));
 }

@@ -142,6 +142,9 @@ impl<'a> Context<'a> {
 
     /// The qualified names of all that `from` can see, for suggestions.
     pub fn variable_names(&self, from: Element<'a>) -> Vec<String> {
+        if from.is_swamped() {
+            return Vec::new();
+        }
         let scopes = self.scopes.borrow();
         let declared = self
             .containers(from)

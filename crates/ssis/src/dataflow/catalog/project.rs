@@ -20,8 +20,8 @@ const USUAL_SCHEMAS: [&str; 4] = ["", "dbo", "public", "main"];
 #[derive(Default)]
 pub struct Catalog<'a> {
     places: FxHashMap<NodeId, Place>,
-    /// By the hash of the table's own name.
-    tables: FxHashMap<u64, Vec<Table<'a>>>,
+    /// By [`key`].
+    tables: FxHashMap<[u64; 2], Vec<Table<'a>>>,
     /// By the normal form of the query.
     queries: FxHashMap<String, Vec<(NodeId, Offline<'a>)>>,
     components: FxHashMap<NodeId, Offline<'a>>,
@@ -107,6 +107,15 @@ impl<'a> Offline<'a> {
     }
 }
 
+fn is_usual(schema: &str) -> bool {
+    USUAL_SCHEMAS.iter().any(|usual| same_name(usual, schema))
+}
+
+/// The same for all names that may mean one table.
+fn key(schema: &str, table: &str) -> [u64; 2] {
+    [if is_usual(schema) { "" } else { schema }, table].map(folded_hash)
+}
+
 fn declared_name(table: Node) -> [String; 3] {
     [
         table.database().map_or("", Node::name),
@@ -162,7 +171,7 @@ impl<'a> Catalog<'a> {
             name,
         };
         self.tables
-            .entry(folded_hash(&table.name[2]))
+            .entry(key(&table.name[1], &table.name[2]))
             .or_default()
             .push(table);
     }
@@ -206,9 +215,9 @@ impl<'a> Catalog<'a> {
         [database, schema, name]: [&str; 3],
     ) -> impl Iterator<Item = &Table<'a>> {
         let here = self.places.get(&connection.id());
-        let is_usual = |schema: &str| USUAL_SCHEMAS.iter().any(|usual| same_name(usual, schema));
+
         self.tables
-            .get(&folded_hash(name))
+            .get(&key(schema, name))
             .into_iter()
             .flatten()
             .filter(move |table| {
