@@ -108,6 +108,9 @@ pub static INTRINSICS: &[Function] = &[
         false => dispatch::show(call, &v[0]),
     }),
     intrinsic(&["__concat"], "...parts", |call, v| show::join(call, "", v)),
+    intrinsic(&["__append"], "a, name, cell, text", |call, v| {
+        with_name(call, v, |call, name| append(call, name, v))
+    }),
     intrinsic(&["__format"], "a, width, format", |call, v| {
         let mut hole = show::Builder::default();
         hole.push_aligned(call, &v[0], v[1].expect_int()? as i32, &v[2].expect_text()?)?;
@@ -324,4 +327,21 @@ fn kept(call: &mut Call, values: &[Value]) -> Result {
         *state = new.clone();
     }
     Ok(state.clone())
+}
+
+/// `a.Name += text`. The old string comes in a cell, so that nothing else holds it while it grows.
+fn append(call: &mut Call, name: &Name, values: &[Value]) -> Result {
+    let (old, added) = (expect::<Variable>(&values[2])?.0.take(), &values[3]);
+    let record = values[0].downcast::<Record>();
+    let joined = match (old.string(), added.string(), record) {
+        (Some(mut text), Some(added), Some(record)) => {
+            show::check_length(text.len() + added.len())?;
+            drop(old);
+            record.put(name.as_str(), Value::UNIT);
+            text += added.as_str();
+            text.into()
+        }
+        _ => show::join(call, "", &[old, added.clone()])?,
+    };
+    dispatch::set(call, &values[0], name, &joined)
 }

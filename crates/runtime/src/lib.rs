@@ -23,7 +23,7 @@ mod value;
 pub use call::Call;
 pub use error::{Caught, Error, Result};
 pub use function::{Function, HostFunction, Library};
-pub use library::sort_with;
+pub use library::{check_length, sort_with};
 pub use markup::{Markup, Rendered};
 pub use object::{Cursor, Handles, Name, Object, fresh_key};
 pub use rendering::Arguments;

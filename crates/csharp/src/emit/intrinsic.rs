@@ -33,6 +33,7 @@
 //! | `__is(a, type)`, `__typeof(type)`, `__default(type)` | What they say |
 //! | `__show(a)` | The text that `<#= a #>` prints. Strings, markup and `int`s pass through. |
 //! | `__concat(a, b, ...)` | `"" + a + b ...` |
+//! | `__append(a, "Name", cell, text)` | Sets the member to the cell's value joined with `text`, in place where it can |
 //! | `__format(a, width, "N2")` | One hole of an interpolated string; 0 and `""` when absent |
 //! | `__get(a, "Name")`, `__set(a, "Name", v)`, `__call(a, "Name", ...)` | Instance members and built-in extension methods |
 //! | `__index(a, i, ...)`, `__set_index(a, i, ..., v)` | Indexers |

@@ -36,6 +36,14 @@ impl Place {
                 parts.remove(0);
                 Node::Append(name.clone(), Node::Call(function, parts, span).into(), span)
             }
+            (Write::Call(writer, arguments, span), Node::Call(function, mut parts, at))
+                if (&**writer, &*function) == ("__set", "__concat")
+                    && matches!(&parts[..], [Node::Call(reader, ..), _, ..] if &**reader == "__get") =>
+            {
+                let old = Node::call("__cell", [parts.remove(0)], at);
+                let added = [old, Node::Call(function, parts, at)];
+                Node::call("__append", arguments.iter().cloned().chain(added), *span)
+            }
             (Write::Variable(name), value) => Node::assign(name, value),
             (Write::Call(function, arguments, span), value) => {
                 Node::call(function, arguments.iter().cloned().chain([value]), *span)

@@ -120,7 +120,7 @@ fn report(a: &mut Args) -> Result {
     if text.contains("{0") && !rest.is_empty() {
         let mut filled = show::Builder::default();
         filled.push_composite(a.call, &text, rest)?;
-        fault.message = std::mem::take(filled.flatten());
+        fault.message = filled.ruler().text.into();
     } else {
         for recommendation in rest.iter().filter(|value| !value.is_unit()) {
             fault = fault.hint(show::text(a.call, recommendation)?);

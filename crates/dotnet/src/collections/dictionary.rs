@@ -3,11 +3,10 @@
 //! Entries lie in slots. As in .NET, a new entry takes the slot that was freed last, and that shows
 //! in the order of a walk. No borrow is held while a comparer runs, since that is script code.
 
-use std::collections::VecDeque;
-
 use bscript_runtime::{Map, Name};
 use rustc_hash::FxHashMap;
 
+use super::chunked::Chunked;
 use super::searching::bisect;
 use crate::prelude::*;
 use crate::values::equality::{Key, Keys};
@@ -31,7 +30,7 @@ struct State {
     free: Vec<usize>,
     hashed: FxHashMap<Key, usize>,
     /// For a sorted one, the slots in order, and the rank of the key in each slot.
-    order: VecDeque<u32>,
+    order: Chunked,
     ranks: Vec<Rc<Rank>>,
     version: u32,
 }
@@ -106,7 +105,7 @@ impl Dictionary {
         let found = bisect(0..self.len(), |middle| {
             let other = {
                 let state = self.state.borrow();
-                state.ranks[state.order[middle] as usize].clone()
+                state.ranks[state.order.get(middle).unwrap_or_default()].clone()
             };
             let order = self.comparer().compare_ranks(call, &other, &rank)?;
             if self.state.borrow().version == version {
@@ -117,7 +116,7 @@ impl Dictionary {
         })?;
         let slot = found
             .ok()
-            .map(|position| self.state.borrow().order[position] as usize);
+            .and_then(|position| self.state.borrow().order.get(position));
         Ok((Place::Sorted(found.unwrap_or_else(|gap| gap), rank), slot))
     }
 
@@ -167,7 +166,7 @@ impl Dictionary {
         match place {
             Place::Hashed(key) => _ = state.hashed.insert(key, slot),
             Place::Sorted(position, rank) => {
-                state.order.insert(position, slot as u32);
+                state.order.insert(position, slot);
                 set_or_push(&mut state.ranks, slot, Rc::new(rank));
             }
         }
@@ -181,7 +180,7 @@ impl Dictionary {
         let mut state = self.changed();
         match place {
             Place::Hashed(key) => _ = state.hashed.remove(&key),
-            Place::Sorted(position, _) => _ = state.order.remove(position),
+            Place::Sorted(position, _) => state.order.remove(position),
         }
         state.slots[slot] = None;
         if self.name != "OrderedDictionary" {
@@ -202,10 +201,7 @@ impl Dictionary {
     fn entry_from(&self, step: usize, part: Part) -> Option<(Value, usize)> {
         let state = self.state.borrow();
         let (step, (key, value)) = match self.is_sorted {
-            true => (
-                step,
-                state.slots[*state.order.get(step)? as usize].as_ref()?,
-            ),
+            true => (step, state.slots[state.order.get(step)?].as_ref()?),
             false => (step..)
                 .zip(state.slots.get(step..)?)
                 .find_map(|(step, slot)| Some((step, slot.as_ref()?)))?,

@@ -1,6 +1,7 @@
 //! Collections and LINQ.
 
 mod arrays;
+mod chunked;
 mod dictionaries;
 pub mod dictionary;
 mod interfaces;

@@ -10,7 +10,7 @@ use super::writers::Writer;
 use super::{IO, entries, exists, subject};
 use crate::prelude::*;
 use crate::values::enumeration::named;
-use crate::values::list::{byte_array, bytes, check_count};
+use crate::values::list::{bytes, checked_byte_array};
 use crate::values::sequence;
 
 pub const TYPES: &[Type] = &[
@@ -27,7 +27,7 @@ pub const TYPES: &[Type] = &[
         }),
         row("static byte[] ReadAllBytes(string path);", |a| {
             let bytes = a.call.host().files().read(&subject(a)?.0)?;
-            check_count(bytes.len()).map(|()| byte_array(&bytes))
+            checked_byte_array(&bytes)
         }),
         row("static void WriteAllText(string path, string contents, Encoding encoding = null); static void AppendAllText(string path, string contents, Encoding encoding = null);", |a| {
             let text = a.text_or_empty(1)?;

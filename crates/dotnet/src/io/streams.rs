@@ -9,7 +9,7 @@ use bscript_source::limits;
 
 use super::IO;
 use crate::prelude::*;
-use crate::values::list::{byte_array, bytes, check_count};
+use crate::values::list::{bytes, checked_byte_array};
 use crate::values::long;
 
 pub const TYPES: &[Type] = &[
@@ -93,7 +93,7 @@ pub const TYPES: &[Type] = &[
             row("byte[] ToArray();", |a| {
                 let stream = a.this::<Stream>()?;
                 let bytes = &stream.content()?.bytes;
-                check_count(bytes.len()).map(|()| byte_array(bytes))
+                checked_byte_array(bytes)
             }),
         ],
     ),

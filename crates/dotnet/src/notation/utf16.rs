@@ -8,35 +8,62 @@ pub fn length(text: &str) -> usize {
     }
 }
 
-/// Why a position has no byte offset.
-pub enum Miss {
-    PastEnd,
-    /// The position is between the halves of a surrogate pair, which UTF-8 cannot part.
-    InsidePair,
+/// A place in a text, counted both ways.
+#[derive(Clone, Copy, Default)]
+pub struct Mark {
+    pub bytes: usize,
+    pub units: usize,
 }
 
-/// The byte offset of a position, which may be the end.
-pub fn offset(text: &str, position: usize) -> Result<usize, Miss> {
-    if text
-        .as_bytes()
-        .get(..position)
-        .is_some_and(<[u8]>::is_ascii)
+impl Mark {
+    /// The place after some more text.
+    pub fn after(self, text: &str) -> Self {
+        Self {
+            bytes: self.bytes + text.len(),
+            units: self.units + length(text),
+        }
+    }
+}
+
+/// Places along a text, near enough to one another that any position is soon found. The last is its end.
+pub fn marks(text: &str) -> Vec<Mark> {
+    let step = if text.is_ascii() { text.len() } else { 64 };
+    let next = |mark: &Mark| {
+        (mark.bytes < text.len())
+            .then(|| mark.after(&text[mark.bytes..text.ceil_char_boundary(mark.bytes + step)]))
+    };
+    std::iter::successors(Some(Mark::default()), next).collect()
+}
+
+/// The last place at or before a position, which lies between two marks. It is before the
+/// position only where that is inside a surrogate pair.
+pub fn locate(text: &str, (mut from, mut to): (Mark, Mark), position: usize) -> Mark {
+    if to.bytes - from.bytes == to.units - from.units {
+        return Mark {
+            bytes: from.bytes + (position - from.units),
+            units: position,
+        };
+    }
+    let mut between = text[from.bytes..to.bytes].chars();
+    if position - from.units > to.units - position {
+        while to.units > position
+            && let Some(last) = between.next_back()
+        {
+            to = Mark {
+                bytes: to.bytes - last.len_utf8(),
+                units: to.units - last.len_utf16(),
+            };
+        }
+        return to;
+    }
+    while let Some(next) = between
+        .next()
+        .filter(|next| from.units + next.len_utf16() <= position)
     {
-        return Ok(position);
+        from = Mark {
+            bytes: from.bytes + next.len_utf8(),
+            units: from.units + next.len_utf16(),
+        };
     }
-    let mut units = 0;
-    for (offset, character) in text.char_indices() {
-        if units == position {
-            return Ok(offset);
-        }
-        units += character.len_utf16();
-        if units > position {
-            return Err(Miss::InsidePair);
-        }
-    }
-    if units == position {
-        Ok(text.len())
-    } else {
-        Err(Miss::PastEnd)
-    }
+    from
 }

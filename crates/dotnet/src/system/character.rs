@@ -4,10 +4,10 @@ use unicode_properties::{
     GeneralCategory as Category, GeneralCategoryGroup as Group, UnicodeGeneralCategory,
 };
 
-use super::string::character_at;
 use crate::notation::collation::{lower, upper};
 use crate::prelude::*;
 use crate::values::enumeration::named;
+use crate::values::ruler::Ruler;
 use crate::values::string;
 
 pub const TYPES: &[Type] = &[
@@ -119,7 +119,7 @@ pub const TYPES: &[Type] = &[
 /// The character that is asked about, given itself or by string and index. `None` for a surrogate.
 fn subject(a: &Args) -> Result<Option<char>> {
     let character = match string(a.at(0)) {
-        Some(text) => character_at(&text, a.int(1)?)?,
+        Some(text) => Ruler::of(a.call, &text).character(a.int(1)?)?,
         None => a.number(0)?.into_value(),
     };
     Ok(character.as_char().ok())

@@ -7,7 +7,7 @@ use super::{culture, numbers};
 use crate::prelude::*;
 use crate::values::cast::default_of;
 use crate::values::enumeration::Constant;
-use crate::values::list::{byte_array, bytes};
+use crate::values::list::{bytes, checked_byte_array};
 use crate::values::types::TypeOf;
 use crate::values::{DbNull, is_db_null, show, string, type_name};
 
@@ -48,7 +48,7 @@ pub const TYPES: &[Type] = &[
         row("static byte[] FromBase64String(string s);", |a| {
             let text = a.text(0)?;
             let decoded = BASE64.decode(text.split_ascii_whitespace().collect::<String>());
-            decoded.map(|bytes| byte_array(&bytes)).map_err(|_| throw("FormatException", "The input is not a valid Base-64 string."))
+            checked_byte_array(&decoded.map_err(|_| throw("FormatException", "The input is not a valid Base-64 string."))?)
         }),
     ])
     .help("`ToString` of a null string gives the empty string, as it does for a null object."),

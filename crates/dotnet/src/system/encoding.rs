@@ -1,7 +1,7 @@
 //! `Encoding`.
 
 use crate::prelude::*;
-use crate::values::list::{byte_array, bytes};
+use crate::values::list::{byte_array, bytes, checked_byte_array};
 
 /// An `Encoding`. Reading with the ones of one byte a character cannot fail.
 #[derive(Clone, Copy, PartialEq)]
@@ -92,7 +92,7 @@ pub const TYPES: &[Type] = &[
     Type::new("System.Text", "class Encoding", &[
         row("static Encoding UTF8; static Encoding Unicode; static Encoding BigEndianUnicode; static Encoding ASCII; static Encoding Default;", |a| Encoding::named(a.name).map(handle)),
         row("static Encoding GetEncoding(dynamic nameOrCodePage);", |a| Encoding::named(&a.shown(0)?).map(handle)),
-        row("byte[] GetBytes(string s);", |a| Ok(byte_array(&a.this::<Encoding>()?.encode(&a.text(0)?)))),
+        row("byte[] GetBytes(string s);", |a| checked_byte_array(&a.this::<Encoding>()?.encode(&a.text(0)?))),
         row("int GetByteCount(string s);", |a| ok(a.this::<Encoding>()?.encode(&a.text(0)?).len())),
         row("byte[] GetPreamble();", |a| Ok(byte_array(&a.this::<Encoding>()?.mark()))),
         row("string GetString(byte[] bytes); string GetString(byte[] bytes, int index, int count);", |a| {

@@ -4,9 +4,9 @@ use bscript_source::Code;
 use rustc_hash::FxHashMap;
 
 use super::regex_match::Match;
-use super::string::offset;
 use crate::notation::pattern::{self, Group, Refusal};
 use crate::prelude::*;
+use crate::values::ruler::Ruler;
 use crate::values::show::check_length;
 use crate::values::{list, position, string};
 
@@ -180,9 +180,9 @@ fn regex(a: &Args) -> Result<Rc<Regex>> {
     }
 }
 
-fn start(a: &Args, position: usize, input: &str) -> Result<usize> {
+fn start(a: &Args, position: usize, input: &Text) -> Result<usize> {
     if a.at(position).is_int() {
-        offset(input, a.size(position, usize::MAX)?)
+        Ruler::of(a.call, input).offset(a.size(position, usize::MAX)?)
     } else {
         Ok(0)
     }
@@ -228,6 +228,7 @@ fn split(a: &mut Args) -> Result {
                 .flatten()
                 .map(|span| &input[span.clone()]),
         );
+        list::check_count(parts.len())?;
         done = span.end;
     }
     parts.push(&input[done..]);

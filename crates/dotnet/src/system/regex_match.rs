@@ -6,7 +6,7 @@ use super::regex::Regex;
 use crate::notation::pattern::find_group;
 use crate::notation::utf16;
 use crate::prelude::*;
-use crate::values::sequence::walk;
+use crate::values::ruler::Ruler;
 
 /// A match, or one of its groups.
 #[derive(Clone)]
@@ -104,10 +104,8 @@ impl Object for Groups {
         })
     }
 
-    fn cursor(self: Rc<Self>, _: &mut Call) -> Result<Option<Box<dyn Cursor>>> {
-        Ok(self
-            .count()
-            .map(|count| walk((0..count).map(|group| self.0.group(group)).collect())))
+    fn item(&self, position: usize) -> Option<Value> {
+        (position < self.count()?).then(|| self.0.group(position))
     }
 }
 
@@ -122,9 +120,8 @@ pub const TYPES: &[Type] = &[
             row("int Length;", |a| ok(utf16::length(&a.this_text()?))),
             row("int Index;", |a| {
                 let this = a.this::<Match>()?;
-                ok(utf16::length(
-                    &this.input[..this.span(this.group).unwrap_or_default().start],
-                ))
+                ok(Ruler::of(a.call, &this.input)
+                    .position(this.span(this.group).unwrap_or_default().start))
             }),
         ],
     ),

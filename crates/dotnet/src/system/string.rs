@@ -1,15 +1,15 @@
 //! `String`.
 
-use std::ops::Range;
-
 use unicode_normalization::UnicodeNormalization;
 
 use super::culture;
 use super::string_search::{self as search, rule};
 use crate::notation::collation::{to_lower, to_upper};
-use crate::notation::utf16::{self, Miss};
+use crate::notation::utf16;
 use crate::prelude::*;
+use crate::values::list::check_count;
 use crate::values::order::{Comparer, StringRule};
+use crate::values::ruler::Ruler;
 use crate::values::sequence::characters;
 use crate::values::{show, string};
 
@@ -69,9 +69,11 @@ pub const TYPES: &[Type] = &[
                 "static int CompareOrdinal(string strA, string strB); static int CompareOrdinal(string strA, int indexA, string strB, int indexB, int length);",
                 |a| compare(a, StringRule::ORDINAL),
             ),
-            row("int Length;", |a| ok(utf16::length(&a.this_text()?))),
+            row("int Length;", |a| {
+                ok(Ruler::of(a.call, &a.this_text()?).length())
+            }),
             row("char Item(int index);", |a| {
-                character_at(&a.this_text()?, a.int(0)?)
+                Ruler::of(a.call, &a.this_text()?).character(a.int(0)?)
             }),
             row(
                 "string ToString(IFormatProvider provider); object Clone();",
@@ -123,24 +125,24 @@ pub const TYPES: &[Type] = &[
                 |a| {
                     let text = a.this_text()?;
                     a.int(0)?;
-                    ok(&text[byte_range(a, 0, &text)?])
+                    ok(Ruler::of(a.call, &text).slice(a, 0)?)
                 },
             ),
             row(
                 "string Remove(int startIndex); string Remove(int startIndex, int count);",
                 |a| {
-                    let mut text = a.this_text()?.to_string();
-                    let range = byte_range(a, 0, &text)?;
+                    let text = a.this_text()?;
+                    let range = Ruler::of(a.call, &text).range(a, 0)?;
                     if a.count() == 1 && range.is_empty() {
                         return Err(exception::out_of_range());
                     }
-                    text.replace_range(range, "");
-                    ok(text)
+                    ok([&text[..range.start], &text[range.end..]].concat())
                 },
             ),
             row("string Insert(int startIndex, string value);", |a| {
                 let text = a.this_text()?;
-                let (before, after) = text.split_at(offset(&text, a.size(0, usize::MAX)?)?);
+                let (before, after) =
+                    text.split_at(Ruler::of(a.call, &text).offset(a.size(0, usize::MAX)?)?);
                 show::join(
                     a.call,
                     "",
@@ -186,7 +188,11 @@ pub const TYPES: &[Type] = &[
                 "char[] ToCharArray(); char[] ToCharArray(int startIndex, int length);",
                 |a| {
                     let text = a.this_text()?;
-                    Ok(array(characters(&text[byte_range(a, 0, &text)?])))
+                    let part = Ruler::of(a.call, &text).slice(a, 0)?;
+                    check_count(utf16::length(part))?;
+                    Ok(handle(
+                        List::new("Array", characters(part)).of_element(Some("Char".into())),
+                    ))
                 },
             ),
             row(
@@ -228,38 +234,6 @@ pub const TYPES: &[Type] = &[
         "FormC=1 FormD FormKC=5 FormKD",
     ),
 ];
-
-/// The byte offset of a position.
-pub fn offset(text: &str, position: usize) -> Result<usize> {
-    utf16::offset(text, position).map_err(|miss| match miss {
-        Miss::PastEnd => exception::out_of_range(),
-        Miss::InsidePair => exception::half_a_pair(),
-    })
-}
-
-/// The bytes of `text` that a start and a length describe, either of which may be absent.
-pub fn byte_range(a: &Args, position: usize, text: &str) -> Result<Range<usize>> {
-    let given = |position| {
-        Number::of(a.at(position))
-            .map(|_| a.size(position, usize::MAX))
-            .transpose()
-    };
-    let start = offset(text, given(position)?.unwrap_or(0))?;
-    let length = given(position + 1)?
-        .map(|length| offset(&text[start..], length))
-        .transpose()?;
-    Ok(start..length.map_or(text.len(), |length| start + length))
-}
-
-pub fn character_at(text: &str, position: i64) -> Result {
-    let position = usize::try_from(position).map_err(|_| exception::outside_array())?;
-    match text.as_bytes().get(..=position) {
-        Some(bytes @ [.., last]) if bytes.is_ascii() => ok(char::from(*last)),
-        _ => characters(text)
-            .nth(position)
-            .ok_or_else(exception::outside_array),
-    }
-}
 
 pub fn of_characters(characters: &[Value]) -> Result<String> {
     let unit = |value: &Value| {
@@ -317,10 +291,10 @@ fn compare(a: &mut Args, usual: StringRule) -> Result {
         if !by_parts {
             return Ok(Some(text));
         }
-        let rest = &text[offset(&text, a.size(position + 1, usize::MAX)?)?..];
-        Ok(Some(
-            rest[..offset(rest, a.size(4, usize::MAX)?.min(utf16::length(rest)))?].into(),
-        ))
+        let ruler = Ruler::of(a.call, &text);
+        let start = a.size(position + 1, ruler.length())?;
+        let end = ruler.length().min(start + a.size(4, usize::MAX)?);
+        Ok(Some(text[ruler.offset(start)?..ruler.offset(end)?].into()))
     };
     culture::check_letters(a)?;
     match (part(0)?, part(1 + usize::from(by_parts))?) {

@@ -1,8 +1,11 @@
 //! `StringBuilder`.
 
-use super::string::{byte_range, character_at, of_characters, offset, replace};
+use std::ops::Range;
+
+use super::string::{of_characters, replace};
 use crate::NEW_LINE;
 use crate::prelude::*;
+use crate::values::ruler::Ruler;
 use crate::values::show::{self, Builder};
 use crate::values::string;
 
@@ -46,7 +49,7 @@ pub const TYPES: &[Type] = &[Type::new(
                     2 => show::repeat(a.char(0)?, a.size(1, usize::MAX)?)?.into(),
                     _ => {
                         let text = part(a, 0)?.to_text()?;
-                        text[byte_range(a, 1, &text)?].into()
+                        Ruler::of(a.call, &text).slice(a, 1)?.into()
                     }
                 };
                 append(a, &part, "")
@@ -74,29 +77,23 @@ pub const TYPES: &[Type] = &[Type::new(
                         1
                     },
                 );
-                edit(a, |text| {
-                    show::check_length(
-                        part.len().saturating_mul(count).saturating_add(text.len()),
-                    )?;
-                    text.insert_str(offset(text, a.size(0, usize::MAX)?)?, &part.repeat(count));
-                    a.chain()
+                show::check_length(part.len().saturating_mul(count))?;
+                edit(a, |ruler| {
+                    ruler
+                        .offset(a.size(0, usize::MAX)?)
+                        .map(|offset| (offset..offset, part.repeat(count)))
                 })
             },
         ),
         row("StringBuilder Remove(int startIndex, int length);", |a| {
-            edit(a, |text| {
-                text.replace_range(byte_range(a, 0, text)?, "");
-                a.chain()
-            })
+            edit(a, |ruler| Ok((ruler.range(a, 0)?, String::new())))
         }),
         row(
             "StringBuilder Replace(dynamic oldValue, dynamic newValue); StringBuilder Replace(dynamic oldValue, dynamic newValue, int startIndex, int count);",
             |a| {
                 let (old, new) = (a.text(0)?, a.text_or_empty(1)?);
-                edit(a, |text| {
-                    let range = byte_range(a, 2, text)?;
-                    text.replace_range(range.clone(), &replace(&text[range], &old, &new)?);
-                    a.chain()
+                edit(a, |ruler| {
+                    Ok((ruler.range(a, 2)?, replace(ruler.slice(a, 2)?, &old, &new)?))
                 })
             },
         ),
@@ -117,23 +114,30 @@ pub const TYPES: &[Type] = &[Type::new(
                 .and_then(ok)
         }),
         row("char Item(int index);", |a| {
-            edit(a, |text| character_at(text, a.int(0)?))
+            a.this::<StringBuilder>()?
+                .0
+                .borrow_mut()
+                .ruler()
+                .character(a.int(0)?)
         })
         .set(|a| {
-            edit(a, |text| {
-                let position = a.size(0, usize::MAX)?;
-                text.replace_range(
-                    offset(text, position)?..offset(text, position + 1)?,
-                    &a.char(1)?.to_string(),
-                );
-                ok(())
+            let position = a.size(0, usize::MAX)?;
+            edit(a, |ruler| {
+                Ok((
+                    ruler.offset(position)?..ruler.offset(position + 1)?,
+                    a.char(1)?.into(),
+                ))
             })
         }),
         row("string ToString();", |a| {
             a.this::<StringBuilder>()?.0.borrow().clone().finish()
         }),
         row("string ToString(int startIndex, int length);", |a| {
-            edit(a, |text| ok(&text[byte_range(a, 0, text)?]))
+            ok(a.this::<StringBuilder>()?
+                .0
+                .borrow_mut()
+                .ruler()
+                .slice(a, 0)?)
         }),
     ],
 )];
@@ -156,6 +160,10 @@ fn append(a: &mut Args, part: &Value, end: &str) -> Result {
     a.chain()
 }
 
-fn edit(a: &Args, edit: impl FnOnce(&mut String) -> Result) -> Result {
-    edit(a.this::<StringBuilder>()?.0.borrow_mut().flatten())
+/// Replaces the bytes that `choose` gives with the text that it gives.
+fn edit(a: &Args, choose: impl FnOnce(&Ruler) -> Result<(Range<usize>, String)>) -> Result {
+    let this = a.this::<StringBuilder>()?;
+    let mut builder = this.0.borrow_mut();
+    let (range, new) = choose(&builder.ruler())?;
+    builder.replace_range(range, &new).and(a.chain())
 }

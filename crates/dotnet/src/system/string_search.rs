@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::string::{byte_range, offset};
-use crate::notation::{collation, utf16};
+use crate::notation::collation;
 use crate::prelude::*;
 use crate::values::order::StringRule;
 use crate::values::position;
+use crate::values::ruler::Ruler;
 use crate::values::sequence::is_collection;
 
 /// The comparison that the arguments ask for.
@@ -47,8 +47,8 @@ pub fn any_of(a: &mut Args) -> Result<impl Fn(char) -> bool + use<>> {
 }
 
 /// Searches the part of `text` in `range`, from the back or not.
-fn find(a: &mut Args, text: &str, range: Range<usize>, backwards: bool) -> Result {
-    let (start, part) = (range.start, &text[range]);
+fn find(a: &mut Args, ruler: &Ruler, range: Range<usize>, backwards: bool) -> Result {
+    let (start, part) = (range.start, &ruler.text[range]);
     let found = if is_collection(a.at(0)) {
         let characters: Vec<_> = a
             .items(0)?
@@ -67,30 +67,31 @@ fn find(a: &mut Args, text: &str, range: Range<usize>, backwards: bool) -> Resul
             (wanted, false) => part.find(wanted),
         }
     };
-    position(found.map(|found| utf16::length(&text[..start + found])))
+    position(found.map(|found| ruler.position(start + found)))
 }
 
 pub fn first(a: &mut Args) -> Result {
     let text = folded(a, a.this_text()?);
-    let range = byte_range(a, 1, &text)?;
-    find(a, &text, range, false)
+    let ruler = Ruler::of(a.call, &text);
+    let range = ruler.range(a, 1)?;
+    find(a, &ruler, range, false)
 }
 
 /// The start that `LastIndexOf` is given is the last position to look at, and it counts backwards.
 pub fn last(a: &mut Args) -> Result {
     let text = folded(a, a.this_text()?);
-    let mut range = 0..text.len();
+    let (ruler, mut range) = (Ruler::of(a.call, &text), 0..text.len());
     if a.at(1).is_int() && !text.is_empty() {
-        let length = utf16::length(&text);
+        let length = ruler.length();
         let start = a.size(1, length - usize::from(a.at(0).is_char()))? + 1;
         let count = if a.at(2).is_int() {
             a.size(2, start)?
         } else {
             start
         };
-        range = offset(&text, (start - count).min(length))?..offset(&text, start.min(length))?;
+        range = ruler.offset((start - count).min(length))?..ruler.offset(start.min(length))?;
     }
-    find(a, &text, range, true)
+    find(a, &ruler, range, true)
 }
 
 pub fn split(a: &mut Args) -> Result {

@@ -131,6 +131,7 @@ impl Keys {
                     limits::exceeded("values within one another", limits::VALUE_NESTING).into(),
                 );
             }
+            call.tick()?;
             let fields = record.fields.borrow().clone();
             return compound(
                 fields

@@ -33,6 +33,11 @@ pub fn array<T: IntoValue>(items: impl IntoIterator<Item = T>) -> Value {
     List::of("Array", items)
 }
 
+/// A `byte[]` whose length a script decides.
+pub fn checked_byte_array(bytes: &[u8]) -> Result {
+    check_count(bytes.len()).map(|()| byte_array(bytes))
+}
+
 pub fn byte_array(bytes: &[u8]) -> Value {
     let items = bytes
         .iter()

@@ -14,6 +14,7 @@ pub mod operators;
 pub mod order;
 pub mod record;
 pub mod release;
+pub mod ruler;
 pub mod sequence;
 pub mod show;
 pub mod sort;

@@ -276,7 +276,6 @@ impl Number {
 
     /// Both operands in the type that an operator works in.
     pub fn promote(self, other: Self) -> Result<(Self, Self), Failure> {
-        
         let kind = match self.kind().max(other.kind()).max(Kind::Int32) {
             Kind::UInt32 if self.kind().min(other.kind()).is_signed() => Kind::Int64,
             kind => kind,

@@ -105,6 +105,7 @@ impl Comparer {
     }
 
     pub fn compare_ranks(&self, call: &mut Call, left: &Rank, right: &Rank) -> Result<Ordering> {
+        call.tick()?;
         match (left, right) {
             (Rank::Collated(left), Rank::Collated(right)) => Ok(left.cmp(right)),
             (Rank::Value(left), Rank::Value(right))

@@ -2,6 +2,7 @@
 
 use bscript_runtime::{Map, Name};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use crate::prelude::*;
 
@@ -140,7 +141,7 @@ pub fn call_method(
     let Some(method) = method(this, name, arguments.len()) else {
         return Ok(None);
     };
-    let arguments: Vec<_> = std::iter::once(this).chain(arguments).cloned().collect();
+    let arguments: SmallVec<[_; 4]> = std::iter::once(this).chain(arguments).cloned().collect();
     call.invoke(&method, &arguments).map(Some)
 }
 

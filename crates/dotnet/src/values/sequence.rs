@@ -119,7 +119,19 @@ pub fn characters(text: &str) -> impl Iterator<Item = Value> {
 /// What `foreach` walks in place of a value, which for most is the value itself.
 pub fn walkable(call: &mut Call, value: &Value) -> Result {
     if let Some(text) = string(value) {
-        return Ok(array(characters(&text)));
+        return deferred(move |_| {
+            let (text, mut offset, mut waiting) = (text.clone(), 0, None);
+            Ok(from_fn(move |_| {
+                Ok(waiting.take().or_else(|| {
+                    let start = offset;
+                    offset = text.ceil_char_boundary(start + 1);
+                    let mut halves = characters(&text[start..offset]);
+                    let first = Iterator::next(&mut halves);
+                    waiting = Iterator::next(&mut halves);
+                    first
+                }))
+            }))
+        });
     }
     match call_method(call, value, "GetEnumerator", &[])? {
         Some(own) => Ok(own),

@@ -1,24 +1,21 @@
 //! Values as text: `ToString`, format strings and concatenation.
 
+use std::ops::Range;
+
 use bscript_runtime::Markup;
+pub use bscript_runtime::check_length;
 use bscript_source::limits;
 
 use super::enumeration::Constant;
 use super::moment::{Duration, Guid, Moment};
 use super::record::{Shape, call_method};
+use super::ruler::Ruler;
 use super::types::TypeOf;
 use crate::notation::composite::{Piece, next_piece};
 use crate::notation::date_format::{self, Zone};
-use crate::notation::{duration, utf16};
+use crate::notation::duration;
+use crate::notation::utf16::{self, Mark};
 use crate::prelude::*;
-
-/// Refuses a string before it is made, if it would be too long.
-pub fn check_length(bytes: usize) -> Result<()> {
-    match bytes > limits::OUTPUT_BYTES {
-        true => Err(limits::exceeded("bytes in one string", limits::OUTPUT_BYTES).into()),
-        false => Ok(()),
-    }
-}
 
 pub fn repeat(character: char, count: usize) -> Result<String> {
     check_length(count.saturating_mul(character.len_utf8()))?;
@@ -109,6 +106,7 @@ fn write_record(
     if depth > limits::VALUE_NESTING {
         return Err(limits::exceeded("values within one another", limits::VALUE_NESTING).into());
     }
+    call.tick()?;
     if let Some(own) = call_method(call, value, "ToString", &[])? {
         return write(call, out, &own, "", depth + 1);
     }
@@ -159,8 +157,10 @@ pub struct Builder {
     /// Everything up to the end of the last markup.
     markup: Option<Value>,
     tail: String,
-    /// How many bytes of the tail have been counted, and their length in UTF-16 units.
-    counted: (usize, usize),
+    /// The length of the markup, in UTF-16 units, once that has been asked for.
+    markup_units: Option<usize>,
+    /// How far the tail has been counted.
+    counted: Mark,
 }
 
 impl Builder {
@@ -200,7 +200,8 @@ impl Builder {
     }
 
     fn push_markup(&mut self, markup: &Value) -> Result<()> {
-        self.counted = (0, 0);
+        self.markup_units = self.markup_units.map(|_| self.length() + units(markup));
+        self.counted = Mark::default();
         let tail = (!self.tail.is_empty()).then(|| std::mem::take(&mut self.tail).into());
         self.markup = Some(handle(Markup::join(
             self.markup.iter().chain(&tail).chain([markup]),
@@ -237,43 +238,50 @@ impl Builder {
         Ok(())
     }
 
-    /// All the text, to read or change. It is markup no longer.
-    pub fn flatten(&mut self) -> &mut String {
+    /// Measures all the text, which is markup no longer.
+    pub fn ruler(&mut self) -> Ruler<'_> {
         if let Some(markup) = self.markup.take().and_then(|markup| super::string(&markup)) {
             self.tail.insert_str(0, &markup);
+            (self.markup_units, self.counted) = Default::default();
         }
-        self.counted = (0, 0);
-        &mut self.tail
+        self.length();
+        Ruler::with_end(&self.tail, self.counted)
+    }
+
+    /// Replaces bytes that the [`ruler`](Self::ruler) gave.
+    pub fn replace_range(&mut self, range: Range<usize>, new: &str) -> Result<()> {
+        check_length(self.tail.len() - range.len() + new.len())?;
+        let (added, removed) = (
+            self.counted.after(new),
+            Mark::default().after(&self.tail[range.clone()]),
+        );
+        self.counted = Mark {
+            bytes: added.bytes - removed.bytes,
+            units: added.units - removed.units,
+        };
+        self.tail.replace_range(range, new);
+        Ok(())
     }
 
     /// In UTF-16 units. Asking after each addition stays linear.
     pub fn length(&mut self) -> usize {
-        self.counted = (
-            self.tail.len(),
-            self.counted.1 + utf16::length(&self.tail[self.counted.0..]),
-        );
-        self.counted.1
-            + self
-                .markup
-                .as_ref()
-                .and_then(super::string)
-                .map_or(0, |markup| utf16::length(&markup))
+        self.counted = self.counted.after(&self.tail[self.counted.bytes..]);
+        self.counted.units
+            + *self
+                .markup_units
+                .get_or_insert_with(|| self.markup.as_ref().map_or(0, units))
     }
 
     /// Cuts the text, or pads it with NUL.
     pub fn set_length(&mut self, length: usize) -> Result<()> {
-        let mut current = self.length();
-        while current > length {
-            if self.tail.is_empty() {
-                self.flatten();
-            }
-            let removed = self.tail.pop().map_or(current, char::len_utf16);
-            current -= removed;
-            if self.counted.0 > self.tail.len() {
-                self.counted = (self.tail.len(), self.counted.1 - removed);
-            }
+        if let Some(lacking) = length.checked_sub(self.length()) {
+            return self.push_str(&repeat('\0', lacking)?);
         }
-        self.push_str(&repeat('\0', length - current)?)
+        let start = match length.checked_sub(self.markup_units.unwrap_or(0)) {
+            Some(kept) => Ruler::with_end(&self.tail, self.counted).offset(kept)?,
+            None => self.ruler().offset(length)?,
+        };
+        self.replace_range(start..self.tail.len(), "")
     }
 
     pub fn finish(self) -> Result {
@@ -312,4 +320,8 @@ pub fn composite(a: &mut Args) -> Result {
         values => result.push_composite(a.call, &format, values)?,
     }
     result.finish()
+}
+
+fn units(markup: &Value) -> usize {
+    super::string(markup).map_or(0, |text| utf16::length(&text))
 }

@@ -1,39 +1,25 @@
-//! Sorting by a comparison that may fail or contradict itself, which `slice::sort` does not allow.
+//! `List.Sort` and `Array.Sort`, which do not keep equal items in their order.
 
 use std::cmp::Ordering;
+
+use bscript_runtime::sort_with;
 
 use super::order::Comparer;
 use crate::prelude::*;
 
 /// Compares the items at two positions.
-pub type Compare<'a> = dyn FnMut(usize, usize) -> Result<Ordering> + 'a;
-
-/// Sorts positions, keeping equal items in their order, as `OrderBy` does.
-pub fn stable(positions: &mut [usize], compare: &mut Compare) -> Result<()> {
-    let middle = positions.len() / 2;
-    if middle == 0 {
-        return Ok(());
-    }
-    stable(&mut positions[..middle], compare)?;
-    stable(&mut positions[middle..], compare)?;
-    let (mut free, mut right) = (0, middle);
-    for left in positions[..middle].to_vec() {
-        while right < positions.len() && compare(left, positions[right])?.is_gt() {
-            positions[free] = positions[right];
-            (free, right) = (free + 1, right + 1);
-        }
-        positions[free] = left;
-        free += 1;
-    }
-    Ok(())
-}
+type Compare<'a> = dyn FnMut(usize, usize) -> Result<Ordering> + 'a;
 
 /// .NET's introspective sort, step for step: where equal items end up shows in a script's output.
 fn introspective(positions: &mut [usize], depth: u32, compare: &mut Compare) -> Result<()> {
     let last = positions.len().saturating_sub(1);
     let middle = last / 2;
     if depth == 0 || (3..16).contains(&last) || last < 2 {
-        return stable(positions, compare);
+        let sorted = sort_with(positions.to_vec(), &mut |&left, &right| {
+            compare(left, right)
+        })?;
+        positions.copy_from_slice(&sorted);
+        return Ok(());
     }
     for (low, high) in [(0, middle), (0, last), (middle, last)] {
         if compare(positions[low], positions[high])?.is_gt() {

@@ -308,7 +308,8 @@ pub const SEQUENCE_AXES: Member = row(
     axis,
 );
 pub const SEQUENCE_REMOVE: Member = row("void Remove();", |a| {
-    for item in sequence::items(a.call, a.this)? {
+    // From the back, where no siblings have to move up.
+    for item in sequence::items(a.call, a.this)?.iter().rev() {
         a.call.tick()?;
         item.downcast::<Handle>()
             .ok_or_else(|| a.no_overload())?

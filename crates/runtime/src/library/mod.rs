@@ -8,6 +8,7 @@ mod patterns;
 mod text;
 
 pub use lists::sort_with;
+pub use text::check_length;
 
 use crate::Function;
 

@@ -2,10 +2,11 @@
 
 use std::cmp::Ordering;
 
+use bscript_runtime::sort_with;
+
 use crate::prelude::*;
 use crate::values::order::{Comparer, Rank};
 use crate::values::sequence::{self, Walk};
-use crate::values::sort;
 
 #[derive(Clone)]
 struct Criterion {
@@ -45,8 +46,7 @@ impl Ordered {
             let rank = |item| Ok(comparer.rank(call.invoke(selector, std::slice::from_ref(item))?));
             ranks.push(items.iter().map(rank).collect::<Result<_>>()?);
         }
-        let mut positions: Vec<_> = (0..items.len()).collect();
-        sort::stable(&mut positions, &mut |left, right| {
+        let positions = sort_with((0..items.len()).collect(), &mut |&left: &usize, &right| {
             for (criterion, ranks) in self.criteria.iter().zip(&ranks) {
                 let order = criterion
                     .comparer
