@@ -34,13 +34,33 @@ fn run(
         .len()
         .saturating_sub(usize::from(access == Access::Set));
     let function = table.function(name, this.is_unit(), access, count)?;
-    Some(function(&mut Args {
+    let result = function(&mut Args {
         call,
         this,
         values,
         owner: table.name,
         name,
+    });
+    Some(result.and_then(|result| {
+        if let Ok(text) = result.as_immutable_string_ref() {
+            show::check_length(text.len())?;
+        }
+        call.spend(values.iter().chain([&result]).map(bulk).sum())
+            .map(|()| result)
     }))
+}
+
+/// Roughly the bytes in a string or a list.
+#[inline]
+fn bulk(value: &Value) -> usize {
+    let items = || {
+        value
+            .downcast::<List>()
+            .map_or(0, |list| list.len() * size_of::<Value>())
+    };
+    value
+        .as_immutable_string_ref()
+        .map_or_else(|_| items(), |text| text.len())
 }
 
 #[cold]

@@ -283,7 +283,7 @@ fn number(_: &mut Call, values: &[Value]) -> Result {
     )?)
 }
 
-fn new_array(_: &mut Call, values: &[Value]) -> Result {
+fn new_array(call: &mut Call, values: &[Value]) -> Result {
     let length =
         |value: &Value| Ok(usize::try_from(value.expect_int()?).or(Err(Failure::Overflow))?);
     let lengths: Vec<_> = values[1..].iter().map(length).collect::<Result<_>>()?;
@@ -291,6 +291,7 @@ fn new_array(_: &mut Call, values: &[Value]) -> Result {
         .iter()
         .fold(1, |count: usize, &length| count.saturating_mul(length));
     check_count(count)?;
+    call.spend(count * size_of::<Value>())?;
     let element = (!values[0].is_unit()).then(|| crate::values::type_name(&values[0]).into());
     let mut array = List::new("Array", (0..count).map(|_| copy(&values[0]))).of_element(element);
     if lengths.len() > 1 {

@@ -95,6 +95,16 @@ impl<'a> Call<'a> {
         self.session().budget.tick()
     }
 
+    /// Like [`tick`](Self::tick), after work on `size` bytes or items. Large work is checked at once.
+    #[inline]
+    pub fn spend(&self, size: usize) -> Result<()> {
+        const LARGE: usize = 1 << 20;
+        match size {
+            ..LARGE => Ok(()),
+            _ => self.session().budget.check(),
+        }
+    }
+
     /// Runs `wait`, which waits for a server, without charging its time to the script.
     pub fn waiting<T>(&self, wait: impl FnOnce() -> T) -> T {
         self.session().budget.waiting(wait)

@@ -5,6 +5,8 @@
 
 use rustc_hash::FxHashMap;
 
+use bscript_runtime::sort_with;
+
 use super::column::{Column, convert};
 use super::filter::{self, Scope, Term, significant, truth};
 use super::row::{Entry, State};
@@ -14,7 +16,6 @@ use crate::notation::row_filter;
 use crate::prelude::*;
 use crate::values::equality::{Key, Keys};
 use crate::values::order::{Comparer, StringRule};
-use crate::values::sort;
 
 /// The rows of a table by their cell in one column.
 #[derive(Default)]
@@ -215,16 +216,18 @@ fn sorted(
                 .collect()
         })
         .collect();
-    let mut positions: Vec<_> = (0..entries.len()).collect();
-    sort::stable(&mut positions, &mut |left, right| {
-        for ((left, right), (_, descends)) in ranks[left].iter().zip(&ranks[right]).zip(order) {
-            let found = comparer.compare_ranks(call, left, right)?;
-            if found.is_ne() {
-                return Ok(if *descends { found.reverse() } else { found });
+    let positions = sort_with(
+        (0..entries.len()).collect(),
+        &mut |&left: &usize, &right| {
+            for ((left, right), (_, descends)) in ranks[left].iter().zip(&ranks[right]).zip(order) {
+                let found = comparer.compare_ranks(call, left, right)?;
+                if found.is_ne() {
+                    return Ok(if *descends { found.reverse() } else { found });
+                }
             }
-        }
-        Ok(std::cmp::Ordering::Equal)
-    })?;
+            Ok(std::cmp::Ordering::Equal)
+        },
+    )?;
     Ok(positions
         .into_iter()
         .map(|position| entries[position].clone())

@@ -188,6 +188,7 @@ impl Builder {
         }
         let start = self.tail.len();
         write(call, &mut self.tail, value, format, 0)?;
+        call.spend(self.tail.len() - start)?;
         if width != 0 {
             let padding =
                 (width.unsigned_abs() as usize).saturating_sub(utf16::length(&self.tail[start..]));

@@ -233,12 +233,10 @@ pub fn check_length(call: &Call, bytes: usize) -> Result<()> {
 
 #[inline]
 fn check(call: &Call, size: usize, what: &str, limit: usize) -> Result<()> {
-    const LARGE: usize = 1 << 20;
-    match size {
-        ..LARGE => Ok(()),
-        _ if size > limit => Err(limits::exceeded(what, limit).into()),
-        _ => call.session().budget.check(),
+    if size > limit {
+        return Err(limits::exceeded(what, limit).into());
     }
+    call.spend(size)
 }
 
 /// Refuses to put into a list or map a value that is itself too large or too deep. This takes no
