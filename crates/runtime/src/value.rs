@@ -53,6 +53,26 @@ impl From<Scalar> for Value {
 #[derive(Clone)]
 pub(crate) struct Handle(pub Rc<dyn Object>);
 
+impl Drop for Handle {
+    /// A script can chain objects without end, and dropping one drops the next.
+    #[inline]
+    fn drop(&mut self) {
+        const ROOM: usize = 256 << 10;
+        struct Nothing;
+        impl Object for Nothing {
+            fn type_name(&self) -> &str {
+                "nothing"
+            }
+        }
+        if Rc::strong_count(&self.0) == 1
+            && stacker::remaining_stack().is_some_and(|left| left < ROOM)
+        {
+            let object = std::mem::replace(&mut self.0, Rc::new(Nothing));
+            stacker::grow(16 * ROOM, || drop(object));
+        }
+    }
+}
+
 /// A value that refers to `object`. Copies of the value share it.
 #[inline]
 pub fn handle(object: impl Object) -> Value {

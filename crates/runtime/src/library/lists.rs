@@ -360,10 +360,7 @@ fn groups(
     for (key, item) in keyed(call, given)? {
         call.tick()?;
         let alike = positions
-            .entry(
-                key.to_text()
-                    .unwrap_or_else(|_| key.to_plain().to_string().into()),
-            )
+            .entry(super::notation::shown(call, &key)?)
             .or_default();
         match alike
             .iter()

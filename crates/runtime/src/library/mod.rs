@@ -3,11 +3,13 @@
 mod dates;
 mod lists;
 mod names;
+mod notation;
 mod output;
 mod patterns;
 mod text;
 
 pub use lists::sort_with;
+pub use notation::shown;
 pub use text::check_length;
 
 use crate::Function;
@@ -19,6 +21,7 @@ pub static TABLES: &[(&str, &[Function])] = &[
     ("Text", text::FUNCTIONS),
     ("Names and SQL", names::FUNCTIONS),
     ("Lists", lists::FUNCTIONS),
+    ("Values as text", notation::FUNCTIONS),
     ("Regular expressions", patterns::FUNCTIONS),
     ("Dates and GUIDs", dates::FUNCTIONS),
     ("Nodes", crate::nodes::FUNCTIONS),

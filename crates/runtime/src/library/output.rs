@@ -58,10 +58,8 @@ pub const FUNCTIONS: &[Function] = &[
         &["print", "debug"],
         "value",
         "Shows any value on standard error, never in the output.",
-        |_, given| {
-            let shown = given[0]
-                .to_text()
-                .map_or_else(|_| given[0].to_plain().to_string(), String::from);
+        |call, given| {
+            let shown = super::notation::shown(call, &given[0])?;
             // A closed standard error is no reason to stop a build.
             let _ = writeln!(std::io::stderr(), "{}", bscript_source::redact(&shown));
             Ok(Value::UNIT)

@@ -8,6 +8,7 @@ use regex::Regex;
 use rustc_hash::FxHashMap;
 
 use super::text::check_length;
+use crate::plan::array_of;
 use crate::{Array, Call, Error, Function, Result, Text, Value, ValueExt};
 
 /// Patterns built from data would otherwise fill the cache without end.
@@ -26,11 +27,7 @@ pub const FUNCTIONS: &[Function] = &[
         "Every match.",
         |call, given| {
             with_pattern(call, given, |regex, text| {
-                Ok(regex
-                    .find_iter(text)
-                    .map(|found| found.as_str().into())
-                    .collect::<Array>()
-                    .into())
+                array_of(regex.find_iter(text).map(|found| Ok(found.as_str().into())))
             })
         },
     ),
@@ -61,11 +58,7 @@ pub const FUNCTIONS: &[Function] = &[
         "The pieces between the matches.",
         |call, given| {
             with_pattern(call, given, |regex, text| {
-                Ok(regex
-                    .split(text)
-                    .map(|piece| piece.into())
-                    .collect::<Array>()
-                    .into())
+                array_of(regex.split(text).map(|piece| Ok(piece.into())))
             })
         },
     ),

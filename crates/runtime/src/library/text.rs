@@ -2,24 +2,10 @@
 
 use bscript_source::{Code, limits};
 
-use crate::{Array, Call, Error, Function, Result, Text, Value, ValueExt};
+use crate::plan::array_of;
+use crate::{Call, Error, Function, Result, Text, Value, ValueExt};
 
 pub const FUNCTIONS: &[Function] = &[
-    Function::new(
-        &["to_string"],
-        "value",
-        "The text that the value prints as. A list or map is shown in brackets.",
-        |_, given| {
-            let is_collection = |plain: &Value| plain.is_array() || plain.is_map();
-            let shown = |error| {
-                Some(given[0].to_plain())
-                    .filter(is_collection)
-                    .map(|plain| plain.to_string().into())
-                    .ok_or(error)
-            };
-            given[0].to_text().or_else(shown).map(Value::from)
-        },
-    ),
     Function::new(
         &["replace"],
         "text, old, new",
@@ -84,14 +70,7 @@ pub const FUNCTIONS: &[Function] = &[
         &["lines"],
         "text",
         "Its lines, without LF or CRLF.",
-        |_, given| {
-            Ok(given[0]
-                .expect_text()?
-                .lines()
-                .map(|line| line.into())
-                .collect::<Array>()
-                .into())
-        },
+        |_, given| array_of(given[0].expect_text()?.lines().map(|line| Ok(line.into()))),
     ),
     Function::new(
         &["indent"],

@@ -3,8 +3,9 @@
 use bscript_source::{Code, Span};
 
 use super::frame::Frame;
-use super::native::{Outcome, check_nested, check_size};
+use super::native::Outcome;
 use super::read::{get, key_of, map_key, step, within};
+use super::size::{check_nested, check_size};
 use super::{Assign, Key, Path, Plan, Step};
 use crate::{Call, Error, Name, Result, Value, ValueExt};
 

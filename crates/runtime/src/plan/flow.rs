@@ -145,9 +145,10 @@ impl Frame<'_> {
         if let Some(caught) = value.downcast::<Caught>() {
             return caught.error();
         }
-        let message = value
-            .to_text()
-            .map_or_else(|_| value.to_string(), |text| text.to_string());
+        let message = match crate::library::shown(&mut self.call(span), &value) {
+            Ok(text) => text.to_string(),
+            Err(error) => return self.at(span)(error),
+        };
         self.at(span)(Error::thrown(
             value,
             Fault::new(Code::ScriptException, message),

@@ -6,7 +6,7 @@ use bscript_source::{Code, Fault, Span};
 use smallvec::SmallVec;
 
 use super::closure::call_routine;
-use super::native::{check_nested, check_size};
+use super::size::{check_nested, check_result};
 use super::variables::Variables;
 use super::{Closure, LibraryCall, Placed, Plan, Unit, Variable, bridge, iterate};
 use crate::error::Stop;
@@ -273,7 +273,7 @@ impl<'a> Frame<'a> {
             }
         };
         result
-            .and_then(|value| check_size(&call, &value).map(|()| value))
+            .and_then(|value| check_result(&call, &value).map(|()| value))
             .map_err(self.at(function.span))
     }
 

@@ -49,6 +49,14 @@ pub fn items(call: &mut Call, value: &Value) -> Result<Array> {
     Ok(items)
 }
 
+/// An array of these items, unless they are too many.
+pub fn array_of(items: impl Iterator<Item = Result>) -> Result {
+    let checked = items
+        .enumerate()
+        .map(|(position, item)| check_count(position + 1).and(item));
+    checked.collect::<Result<Array>>().map(Value::from)
+}
+
 /// Refuses to make a list this long.
 #[inline]
 pub fn check_count(count: usize) -> Result<()> {

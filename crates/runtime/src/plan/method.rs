@@ -9,7 +9,8 @@ use smallvec::SmallVec;
 use super::change::Change;
 use super::closure::call_routine;
 use super::frame::{Frame, Values};
-use super::native::{Native, Outcome, check_nested, check_size, no_such_function};
+use super::native::{Native, Outcome, no_such_function};
+use super::size::{check_nested, check_result};
 use super::variables::THIS;
 use super::{Closure, Path, Plan};
 use crate::function::Callee;
@@ -144,7 +145,7 @@ impl Method {
             let result = callee.call(call, arguments);
             std::mem::swap(receiver, &mut arguments[0]);
             let result = result?;
-            check_size(call, &result)?;
+            check_result(call, &result)?;
             if self.reshaping == Some(Reshaping::InPlace) && own.is_none() {
                 *receiver = result.clone();
                 return Ok((result, true));

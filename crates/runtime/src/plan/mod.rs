@@ -23,6 +23,7 @@ mod operator;
 mod peek;
 mod print;
 mod read;
+mod size;
 mod unit;
 mod variables;
 
@@ -31,7 +32,7 @@ use bscript_source::Span;
 pub(crate) use bridge::parse;
 pub(crate) use closure::Closure;
 pub(crate) use frame::{run, with_room};
-pub(crate) use iterate::{check_count, items, iterate};
+pub(crate) use iterate::{array_of, check_count, items, iterate};
 pub(crate) use method::method_of;
 pub(crate) use read::{get, index};
 pub(crate) use unit::{Unit, unit};

@@ -7,25 +7,23 @@
 use std::any::TypeId;
 use std::cell::RefCell;
 
-use bscript_source::{Code, Fault, limits};
+use bscript_source::{Code, Fault};
 use rhai::{Caches, EvalAltResult, EvalContext, Position, RhaiFunc, Scope};
 use smallvec::SmallVec;
 
 use super::bridge::{self, Interpreter};
-use super::{Closure, Unit};
+use super::{Closure, Unit, size};
 use crate::{Call, Result, Text, Value, ValueExt};
 
 /// The bits in the filter that keeps a function out of Rhai's cache until its second use.
 const FILTER_BITS: u64 = 64 * 8;
-
-/// Rhai's functions that allocate as much as an argument says.
-const SIZED_BY_ARGUMENT: &[&str] = &["pad", "blob"];
 
 /// Rhai's functions that keep an argument. A closure is not lent to these, but stays as it is.
 const STORING: &[&str] = &["push", "insert", "set", "pad", "+="];
 
 pub struct Native {
     pub name: Text,
+    multiplies: bool,
     found: RefCell<Option<(SmallVec<[TypeId; 3]>, RhaiFunc)>>,
 }
 
@@ -34,8 +32,10 @@ pub type Outcome = (Value, bool);
 
 impl Native {
     pub fn new(name: impl Into<Text>) -> Native {
+        let name = name.into();
         Native {
-            name: name.into(),
+            multiplies: size::MULTIPLYING.contains(&name.as_str()),
+            name,
             found: RefCell::new(None),
         }
     }
@@ -43,6 +43,9 @@ impl Native {
     /// `None` if Rhai has no such function. All arguments but the first may be consumed.
     #[inline]
     pub fn call(&self, call: &mut Call, arguments: &mut [&mut Value]) -> Result<Option<Outcome>> {
+        if self.multiplies {
+            size::check_before(&self.name, arguments)?;
+        }
         let outcome = match self.call_known(call, arguments)? {
             Some(outcome) => outcome,
             None => match self.ask_rhai(call, arguments)? {
@@ -51,8 +54,8 @@ impl Native {
             },
         };
         match arguments.first() {
-            Some(first) if outcome.1 => check_size(call, first)?,
-            _ => check_size(call, &outcome.0)?,
+            Some(first) if outcome.1 => size::check_size(call, first)?,
+            _ => size::check_result(call, &outcome.0)?,
         }
         Ok(Some(outcome))
     }
@@ -123,15 +126,6 @@ impl Native {
 
     #[cold]
     fn ask_rhai(&self, call: &mut Call, arguments: &mut [&mut Value]) -> Result<Option<Outcome>> {
-        let is_sized = SIZED_BY_ARGUMENT.contains(&self.name.as_str());
-        if is_sized
-            && arguments.iter().any(|size| {
-                size.as_int()
-                    .is_ok_and(|size| size > limits::COLLECTION_ITEMS as i64)
-            })
-        {
-            return Err(limits::exceeded("items in one list", limits::COLLECTION_ITEMS).into());
-        }
         let mut state = bridge::state_for(call);
         let takes_closures = !STORING.contains(&self.name.as_str());
         for argument in arguments.iter_mut().skip(1) {
@@ -139,7 +133,7 @@ impl Native {
                 **argument = closure.lend_to_rhai(&mut state);
             }
         }
-        let can_be_remembered = state.lib.is_empty() && !is_sized && call.unit.has_fast_paths;
+        let can_be_remembered = state.lib.is_empty() && call.unit.has_fast_paths;
         let types = arguments
             .iter()
             .map(|argument| Value::type_id(argument))
@@ -197,83 +191,6 @@ fn fit(arguments: &[&mut Value], types: &[TypeId]) -> bool {
 
 fn changes_receiver(function: &RhaiFunc) -> bool {
     function.is_method() && !function.is_pure()
-}
-
-/// Refuses a string or list that has outgrown its limit. Work on a large one is slow, so that is
-/// also a moment to look at the clock.
-#[inline]
-pub fn check_size(call: &Call, value: &Value) -> Result<()> {
-    if value.is_int() || value.is_bool() {
-        return Ok(());
-    }
-    let (size, what, limit) = if let Ok(text) = value.as_immutable_string_ref() {
-        (text.len(), "bytes in one string", limits::STRING_BYTES)
-    } else if let Ok(items) = value.as_array_ref() {
-        (items.len(), "items in one list", limits::COLLECTION_ITEMS)
-    } else if let Ok(entries) = value.as_map_ref() {
-        (
-            entries.len(),
-            "entries in one map",
-            limits::COLLECTION_ITEMS,
-        )
-    } else {
-        (
-            value.as_blob_ref().map_or(0, |bytes| bytes.len()),
-            "bytes in one blob",
-            limits::STRING_BYTES,
-        )
-    };
-    check(call, size, what, limit)
-}
-
-/// The same, for a string that is being built.
-pub fn check_length(call: &Call, bytes: usize) -> Result<()> {
-    check(call, bytes, "bytes in one string", limits::STRING_BYTES)
-}
-
-#[inline]
-fn check(call: &Call, size: usize, what: &str, limit: usize) -> Result<()> {
-    if size > limit {
-        return Err(limits::exceeded(what, limit).into());
-    }
-    call.spend(size)
-}
-
-/// Refuses to put into a list or map a value that is itself too large or too deep. This takes no
-/// longer than the copy that made the value.
-#[inline]
-pub fn check_nested(value: &Value) -> Result<()> {
-    fn weigh(value: &Value, depth: usize, items: &mut usize) -> Result<()> {
-        *items += 1;
-        if *items > limits::COLLECTION_ITEMS {
-            return Err(limits::exceeded(
-                "items in a list or map and those inside it",
-                limits::COLLECTION_ITEMS,
-            )
-            .into());
-        }
-        if depth > limits::VALUE_NESTING {
-            return Err(limits::exceeded(
-                "lists and maps within one another",
-                limits::VALUE_NESTING,
-            )
-            .into());
-        }
-        match (value.as_array_ref(), value.as_map_ref()) {
-            (Ok(array), _) => array
-                .iter()
-                .try_for_each(|item| weigh(item, depth + 1, items)),
-            (_, Ok(map)) => map
-                .values()
-                .try_for_each(|item| weigh(item, depth + 1, items)),
-            _ => Ok(()),
-        }
-    }
-    if value.is_array() || value.is_map() {
-        weigh(value, 1, &mut 0)
-    } else {
-        Ok(())
-    }
 }
 
 /// The error for a call that nothing takes.

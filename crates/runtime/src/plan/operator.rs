@@ -91,7 +91,7 @@ impl Operator {
                 || value.is_array()
                 || value.is_map() && !target.is_map());
         if target.is_array() {
-            super::native::check_nested(&value)?;
+            super::size::check_nested(&value)?;
             if value
                 .object()
                 .is_some_and(|object| object.count().is_some())

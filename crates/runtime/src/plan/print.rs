@@ -3,8 +3,8 @@
 use bscript_source::Span;
 
 use super::frame::Frame;
-use super::native::check_size;
 use super::peek::lend;
+use super::size::{check_length, check_size};
 use super::{Join, Placed, Plan, Print};
 use crate::function::Callee;
 use crate::output::Literal;
@@ -159,8 +159,7 @@ impl Frame<'_> {
                 pieces.extend([std::mem::take(text).into(), *markup]);
             }
             if text.len() > SHORT_TEXT {
-                super::native::check_length(&self.call(part.span), text.len())
-                    .map_err(self.at(part.span))?;
+                check_length(&self.call(part.span), text.len()).map_err(self.at(part.span))?;
             }
         }
         if pieces.is_empty() {
