@@ -30,8 +30,6 @@ pub enum Node {
     If(Box<Node>, Vec<Node>, Vec<Node>, Span),
     Let(Rc<str>, Box<Node>),
     Assign(Rc<str>, Box<Node>),
-    /// Adds to the end of a string, in place if nothing else holds it.
-    Append(Rc<str>, Box<Node>, Span),
     While(Box<Node>, Vec<Node>, Span),
     For(Rc<str>, Box<Node>, Vec<Node>),
     Break,

@@ -118,11 +118,6 @@ impl Printer {
                 self.push(&[name, " = "]);
                 self.node(value);
             }
-            Node::Append(name, value, span) => {
-                self.0.mark(*span);
-                self.push(&[name, " += "]);
-                self.node(value);
-            }
             Node::While(condition, body, span) => self.heading("while ", condition, body, *span),
             Node::For(name, items, body) => {
                 self.push(&["for ", name, " in "]);

@@ -27,15 +27,7 @@ enum Write {
 impl Place {
     pub fn write(&self, value: Node) -> Node {
         match (&self.write, value) {
-            // Copying the string at each `text += part` would make a loop quadratic.
-            (Write::Variable(name), Node::Call(function, mut parts, span))
-                if &*function == "__concat"
-                    && matches!(&parts[..], [Node::Variable(first), _, ..] if first == name)
-                    && self.value.ty.is("String") =>
-            {
-                parts.remove(0);
-                Node::Append(name.clone(), Node::Call(function, parts, span).into(), span)
-            }
+            // Copying the string at each `field += part` would make a loop quadratic.
             (Write::Call(writer, arguments, span), Node::Call(function, mut parts, at))
                 if (&**writer, &*function) == ("__set", "__concat")
                     && matches!(&parts[..], [Node::Call(reader, ..), _, ..] if &**reader == "__get") =>

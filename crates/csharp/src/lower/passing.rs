@@ -342,13 +342,15 @@ impl Lowerer<'_> {
 
     /// What makes a call that is looked up by name as the program runs.
     fn by_name(&mut self, methods: &Methods, span: Span) -> impl FnOnce(Vec<Node>) -> Node + use<> {
-        let name = Node::Text(methods.name.text.clone());
+        let (name, mut steps) = (Node::Text(methods.name.text.clone()), Vec::new());
         let (function, first): (&str, _) = match (&methods.receiver, &*methods.name.text) {
             (Receiver::Nothing, function) => (function, Vec::new()),
             (Receiver::Type(ty), CONSTRUCTOR) => ("__new", vec![self.reify(ty, span)]),
             (Receiver::Type(ty), _) => ("__call_static", vec![self.static_owner(ty, span), name]),
             (Receiver::Object(object), INDEXER) => ("__index", vec![object.code.clone()]),
-            (Receiver::Object(object), _) => ("__call", vec![object.code.clone(), name]),
+            (Receiver::Object(object), _) => {
+                ("__call", vec![self.unnested(object, &mut steps), name])
+            }
             // Calling it by name would reach the override again.
             (Receiver::Exactly(_), name) => {
                 self.unsupported(&format!("`base.{name}` of a library type"), span);
@@ -356,6 +358,27 @@ impl Lowerer<'_> {
             }
         };
         let function = function.into();
-        move |arguments| Node::Call(function, first.into_iter().chain(arguments).collect(), span)
+        move |arguments| {
+            Node::Call(function, first.into_iter().chain(arguments).collect(), span).after(steps)
+        }
+    }
+
+    /// A receiver, with the start of its chain of calls moved to `steps`. Each call nests one level
+    /// deeper in Rhai, and `text.Append(a).Append(b)...` can go on for hundreds.
+    fn unnested(&mut self, receiver: &Value, steps: &mut Vec<Node>) -> Node {
+        const LONGEST: usize = 16;
+        let mut code = receiver.code.clone();
+        if let Node::Block(nodes) = code {
+            *steps = nodes;
+            code = steps.pop().unwrap_or(Node::Null);
+        }
+        let mut chain = std::iter::successors(Some(&code), |node| match node {
+            Node::Call(_, arguments, _) => arguments.first(),
+            _ => None,
+        });
+        match chain.nth(LONGEST) {
+            Some(_) => self.pin(Value::dynamic(code), steps).code,
+            None => code,
+        }
     }
 }
