@@ -36,6 +36,11 @@ impl Lowerer<'_> {
             }
             _ if names_xml(from, to) => Some(BY_OPERATOR),
             _ if to.is_numeric() => from.widening(to),
+            (Type::Array(item, _), Type::Array(wanted, _))
+                if wanted.is("Object") && self.is_value_type(item) =>
+            {
+                None
+            }
             (Type::Tuple(a), Type::Tuple(b)) => (a.len() == b.len()).then_some(1),
             _ => {
                 let ancestors = self.ancestors(from);

@@ -125,7 +125,12 @@ impl Lowerer<'_> {
                 .into_iter()
                 .filter(|spreads| has_rest || !spreads);
             let forms = forms.filter_map(|spreads| self.fit(found, types, operands, spreads));
-            fits.extend(forms.min_by_key(|fit| (fit.rank.0 >= MISMATCH, fit.spreads)));
+            // A value of unknown type is taken for an item, until it turns out to be an array.
+            let is_item = operands
+                .last()
+                .and_then(Operand::ty)
+                .is_some_and(Type::is_unknown);
+            fits.extend(forms.min_by_key(|fit| (fit.rank.0 >= MISMATCH, fit.spreads != is_item)));
         }
         fits.retain(|fit| lenient || fit.rank.0 < MISMATCH);
         fits.sort_by_key(|fit| fit.rank);

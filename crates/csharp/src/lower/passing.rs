@@ -8,7 +8,7 @@ use super::symbols::{CONSTRUCTOR, INDEXER, Storage, Symbol};
 use super::types::Type;
 use super::{Lowerer, Value};
 use crate::emit::{Node, intrinsic};
-use crate::tree::Passing;
+use crate::tree::{ExprKind, Passing};
 
 /// What runs before and after a call, for its `out` and `ref` arguments.
 #[derive(Default)]
@@ -146,6 +146,10 @@ impl Lowerer<'_> {
             return Node::Null;
         };
         match symbol.storage {
+            // Only the caller knows what `T` is.
+            _ if matches!(&*default.kind, ExprKind::Default(_)) => {
+                self.default_value(&ty, default.span)
+            }
             Storage::Function(_) => {
                 self.in_class(symbol.owner, |this| this.converted(default, &ty))
             }
@@ -171,11 +175,13 @@ impl Lowerer<'_> {
         if !fit.positions.is_sorted() {
             object = object.map(|object| self.pin(object, &mut around.before));
         }
+        let may_be_array = operands.last().and_then(Operand::ty) == Some(&Type::Dynamic);
         let given = self.pass_to(&mut fit, operands, true, &mut around);
         let mut arguments = Vec::new();
         for (position, mut given) in given.into_iter().enumerate() {
             let gathers = fit.spreads && symbol.parameters()[position].passing == Passing::Rest;
             arguments.push(match gathers {
+                true if may_be_array && given.len() == 1 => self.as_array(given.remove(0), span),
                 true => Node::call("__array", [Node::Array(given)], span),
                 false => given
                     .pop()
@@ -207,6 +213,16 @@ impl Lowerer<'_> {
             _ => self.by_name(methods, span)(arguments),
         };
         Value::new(self.surround(code, around), symbol.ty.substitute(bindings))
+    }
+
+    /// The value if it is an array, and else an array of it alone.
+    fn as_array(&mut self, value: Node, span: Span) -> Node {
+        let mut steps = Vec::new();
+        let value = self.pin(Value::dynamic(value), &mut steps).code;
+        let alone = Node::call("__array", [Node::Array(vec![value.clone()])], span);
+        self.has_type(value.clone(), &Type::named("Array"), span)
+            .choose(value, alone, span)
+            .after(steps)
     }
 
     /// Calls the library. `fits` are the declarations that may be meant, and has at least one.
