@@ -166,6 +166,9 @@ impl Lowerer<'_> {
             }
             Some(_) => {
                 fits.retain(|fit| is_own(&fit.found));
+                if differ_in_a_result(&fits, &operands) {
+                    return self.unsupported("choosing an overload by what a lambda returns", span);
+                }
                 fits.truncate(if uncertain { usize::MAX } else { 1 });
                 self.call_first_match(&methods, fits, operands, None, span)
             }
@@ -457,4 +460,17 @@ fn name_of<'e>(callee: &Expr, arguments: &'e [Argument]) -> Option<&'e Name> {
         }
         _ => None,
     }
+}
+
+/// Whether the two best methods fit equally well, and want a lambda to return different types.
+fn differ_in_a_result(fits: &[Fit], operands: &[Operand]) -> bool {
+    let [best, next, ..] = fits else {
+        return false;
+    };
+    let differs = |index: usize| {
+        let [one, other] =
+            [best, next].map(|fit| fit.wanted(index).substitute(&fit.found.bindings));
+        operands[index].ty().is_none() && one != other
+    };
+    best.rank == next.rank && (0..operands.len()).any(differs)
 }

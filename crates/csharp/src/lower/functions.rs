@@ -241,6 +241,29 @@ impl Lowerer<'_> {
         )
     }
 
+    /// `first + second`: a delegate that calls both. Either may be null.
+    pub fn combined_delegates(&mut self, first: Value, second: Value, span: Span) -> Value {
+        let (ty, mut steps) = (first.ty.clone(), Vec::new());
+        let [first, second] = [first, second].map(|delegate| self.pin(delegate, &mut steps).code);
+        let parameters: Vec<_> = signature(&ty).0.iter().map(|_| self.fresh("")).collect();
+        let invoke = |delegate: &Node| {
+            let arguments = parameters.iter().map(Node::variable);
+            Node::call(
+                "__invoke",
+                [delegate.clone()].into_iter().chain(arguments),
+                span,
+            )
+        };
+        let both = Node::Closure(parameters.clone(), vec![invoke(&first), invoke(&second)]);
+        let lacks_one = intrinsic::is_null(first.clone(), span).operator(
+            "||",
+            intrinsic::is_null(second.clone(), span),
+            span,
+        );
+        let code = lacks_one.choose(first.operator("??", second, span), both, span);
+        Value::new(code.after(steps), ty)
+    }
+
     pub fn uncalled(&mut self, method: &tree::Name) -> Value {
         let fault = Fault::new(
             Code::WrongType,

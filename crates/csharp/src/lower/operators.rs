@@ -87,8 +87,12 @@ impl Lowerer<'_> {
         if operator == Add && either(|ty| ty.is("String")) {
             return Value::new(concatenation(left.code, right.code, span), Type::string());
         }
-        if operator == Add && either(|ty| matches!(ty, Type::Function(..))) {
-            return self.unsupported("combining delegates", span);
+        match (operator, &left.ty) {
+            (Add, Type::Function(..)) => return self.combined_delegates(left, right, span),
+            (Subtract, Type::Function(..)) => {
+                return self.unsupported("removing a delegate from another", span);
+            }
+            _ => {}
         }
         if matches!(operator, Equal | NotEqual)
             && either(|ty| ty.is("Object"))

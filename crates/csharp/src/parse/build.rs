@@ -119,6 +119,11 @@ pub fn lock(guard: Expr, body: Statement) -> StatementKind {
 pub fn effect(expr: Expr) -> Built<StatementKind> {
     use ExprKind::*;
     match *expr.kind {
+        // Rhai does throw text, and the file may be Rhai.
+        Throw(text) if is_text(&text) => {
+            let error = syntax_error("C# can throw only an exception", text.span);
+            Err(Box::new(error.hint("write `throw new Exception(...)`")).into())
+        }
         Throw(exception) => Ok(StatementKind::Throw(Some(exception))),
         Call(..) | Assign(..) | Step { .. } | New(..) | IfPresent(..) => {
             Ok(StatementKind::Evaluate(expr))
@@ -129,6 +134,18 @@ pub fn effect(expr: Expr) -> Built<StatementKind> {
             Err(Box::new(error.hint("to print a value, put it in `<#= #>`")).into())
         }
     }
+}
+
+/// Whether it is a literal, or a sum with one in it.
+fn is_text(mut expr: &Expr) -> bool {
+    let is_literal = |term: &Expr| matches!(*term.kind, ExprKind::Literal(Literal::Text(_)));
+    while let ExprKind::Binary(Binary::Add, left, right) = &*expr.kind {
+        if is_literal(right) {
+            return true;
+        }
+        expr = left;
+    }
+    is_literal(expr)
 }
 
 /// Joins each label that has no statements to the next.

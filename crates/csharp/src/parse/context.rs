@@ -107,9 +107,9 @@ impl<'a> Pass<'a> {
 
     fn unsupported<'t>(&self, token: &'t Token) -> Option<&'t str> {
         match token {
-            Token::Keyword(
-                word @ ("event" | "extern" | "fixed" | "sizeof" | "stackalloc" | "unsafe"),
-            ) => Some(word),
+            Token::Keyword(word @ ("extern" | "fixed" | "sizeof" | "stackalloc" | "unsafe")) => {
+                Some(word)
+            }
             Token::Name(word) if matches!(&**word, "async" | "await") => {
                 let next = self.token(self.at + 1);
                 matches!(next, Some(Token::Name(_) | Token::Builtin(_))).then_some(word)
@@ -262,6 +262,11 @@ impl<'a> Pass<'a> {
                     (Token::Rank(rank), rank + 1)
                 })
             }
+            (Token::Keyword("event"), _) => (Token::Modifier(Modifier::Other), 1),
+            // .NET does not promise ever to run a finaliser.
+            (Token::Tilde, _) if self.is_finaliser() => {
+                return self.at = self.partners[self.at + 4] + 1;
+            }
             (Token::BlankText(_), _) if self.cannot_print() => return self.at += 1,
             (Token::Keyword("new"), _) if self.hides_member() => {
                 (Token::Modifier(Modifier::Other), 1)
@@ -297,6 +302,15 @@ impl<'a> Pass<'a> {
             Some(Token::OpenBrace) => matches!(self.behind(0), Token::Keyword("try" | "finally")),
             _ => false,
         }
+    }
+
+    fn is_finaliser(&self) -> bool {
+        use Token::*;
+        let ahead = [1, 2, 3, 4].map(|ahead| self.token(self.at + ahead));
+        matches!(
+            ahead,
+            [Some(Name(_)), Some(Open), Some(Close), Some(OpenBrace)]
+        )
     }
 
     fn hides_member(&self) -> bool {

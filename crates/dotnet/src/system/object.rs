@@ -38,6 +38,8 @@ pub const TYPES: &[Type] = &[
     Type::new("System", "interface IDisposable", &[row("void Dispose();", |_| ok(()))]),
     Type::new("System", "interface IEquatable<T>", &[]),
     Type::new("System", "interface ICloneable", &[]),
+    Type::new("System", "class GC", &[row("static void SuppressFinalize(object obj); static void Collect(); static void WaitForPendingFinalizers();", |_| ok(()))])
+        .help("There is no collector to tell, and finalisers never run."),
     Type::new("System", "class ValueType", &[]),
     Type::new("System", "class Delegate", &[]),
     Type::new("System", "class Attribute", &[]),
