@@ -320,7 +320,7 @@ impl Lowerer<'_> {
     ) -> Value {
         let (name, mut ty) = (&methods.name, Type::Dynamic);
         if let Receiver::Object(object) = &methods.receiver
-            && object.ty == Type::Dynamic
+            && (object.ty == Type::Dynamic || name.text.contains('_') || &*name.text == "len")
             && name
                 .text
                 .starts_with(|first: char| first.is_ascii_lowercase())
