@@ -16,7 +16,7 @@ use crate::workspace::Workspace;
 use crate::{Result, commands};
 
 /// The files whose change on the disk can change a result.
-const WATCHED: &str = "**/*.{biml,csbiml,rhai,cs,toml,json,csv,tsv,txt,sql,xml,xlsx,xlsm,xls,ods}";
+const WATCHED: &str = "**/*.{biml,csbiml,rhai,cs,toml,json,csv,tsv,txt,sql,xml,xlsx,xlsm,xlsb,xls}";
 
 pub struct Server {
     pub client: Client,

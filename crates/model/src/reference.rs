@@ -3,6 +3,8 @@
 //! The search starts at the referring node and moves outwards, one *scope* at a time. A name may
 //! itself hold dots, so every way of cutting the reference at a dot is tried.
 
+use rustc_hash::FxHashSet;
+
 use crate::vocabulary::ValueType;
 use crate::{Kind, Node, Word};
 
@@ -241,18 +243,14 @@ impl<'a> Node<'a> {
     }
 
     /// For a `CloneTable`: the table that it copies, the one that that copies, and so on.
-    pub fn originals(self) -> Vec<Self> {
-        let mut originals = Vec::new();
-        let mut table = self;
-        while table.kind() == Kind::TableClone
-            && let Some(original) = table.reference(Word::TableName)
-            && original != self
-            && !originals.contains(&original)
-        {
-            originals.push(original);
-            table = original;
-        }
-        originals
+    pub fn originals(self) -> impl Iterator<Item = Self> + use<'a> {
+        let mut seen = FxHashSet::default();
+        let chain = std::iter::successors(self.original(), |table| table.original());
+        chain.take_while(move |&table| table != self && seen.insert(table.id))
+    }
+
+    pub(crate) fn original(self) -> Option<Self> {
+        (self.kind() == Kind::TableClone).then(|| self.reference(Word::TableName))?
     }
 
     /// The wrapper of a component's declared outputs.

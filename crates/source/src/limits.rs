@@ -63,6 +63,8 @@ limits! {
 
     /// Elements within one another
     XML_NESTING = 500;
+    /// Attributes of one element
+    XML_ATTRIBUTES = 500;
     /// Biml from all inputs together
     MODEL_BYTES = 4095 * MIB;
 

@@ -116,6 +116,7 @@ fn input_past(limit: &Limit, folder: &Path) -> String {
         "SCRIPT_SECONDS" => rhai("loop { }"),
         "MEMORY_BYTES" => rhai(&format!("{large} let all = []; loop {{ all.push(s + `y`); }}")),
         "XML_NESTING" => biml(&nested("<Tasks>", "</Tasks>", 100_000)),
+        "XML_ATTRIBUTES" => format!("<Biml{} />", (0..100_000).map(|n| format!(" A{n}=''")).collect::<String>()),
         "MODEL_BYTES" => {
             let code = format!("{large} for i in 0..15 {{ write(s); }}");
             let part = biml(&format!("<Annotations><Annotation><# {code} #></Annotation></Annotations>"));

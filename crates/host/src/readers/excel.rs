@@ -1,11 +1,13 @@
-//! Workbooks: xlsx, xlsm, xlsb, xls and ods.
+//! Workbooks: xlsx, xlsm, xlsb and xls.
 
 use std::collections::BTreeSet;
 use std::io::{self, Cursor, Read};
 
 use bscript_metadata::{Result, Rows, Sheet, SheetOptions, Value, Workbook};
 use bscript_source::{Fault, limits};
-use calamine::{Data, ExcelDateTime, Reader, SheetType, SheetVisible, Sheets};
+use calamine::{
+    Data, ExcelDateTime, Reader, SheetType, SheetVisible, Sheets, Xls, XlsOptions, Xlsb, Xlsx,
+};
 use jiff::civil::{Date, DateTime, Time};
 
 use super::header::{self, Line, bad};
@@ -47,13 +49,23 @@ fn check_unpacked_size(name: &str, bytes: &[u8]) -> Result<()> {
     Ok(())
 }
 
+/// OpenDocument is left out, since the library expands its repeated cells before they can be counted.
+fn open(bytes: &[u8]) -> Option<Sheets<Cursor<&[u8]>>> {
+    let mut options = XlsOptions::default();
+    options.max_cells = limits::DATA_CELLS;
+    let file = || Cursor::new(bytes);
+    let book = Xlsx::new(file()).map(Sheets::Xlsx).ok();
+    let book = book.or_else(|| Xlsb::new(file()).map(Sheets::Xlsb).ok());
+    book.or_else(|| Xls::new_with_options(file(), options).map(Sheets::Xls).ok())
+}
+
 fn read(name: &str, bytes: &[u8]) -> Result<Workbook> {
-    let mut book = calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(|_| {
+    let mut book = open(bytes).ok_or_else(|| {
         damaged(
             name,
-            "it is no xlsx, xls, xlsb or ods file, or it is damaged or has a password",
+            "it is no xlsx, xlsb or xls file, or it is damaged or has a password",
         )
-        .hint("read delimited text with `read_csv`")
+        .hint("save another kind of spreadsheet as xlsx, and read delimited text with `read_csv`")
     })?;
     let mut collector = Collector::default();
     let mut sheets = Vec::new();
@@ -155,12 +167,7 @@ fn value(data: &Data) -> Value {
         Data::DateTimeIso(text) => text
             .parse()
             .map_or_else(|_| text.as_str().into(), day_or_moment),
-        Data::DurationIso(text) => {
-            let time = text
-                .parse::<jiff::SignedDuration>()
-                .and_then(|since| Time::midnight().checked_add(since));
-            time.map_or_else(|_| text.as_str().into(), Value::Time)
-        }
+        Data::DurationIso(text) => text.as_str().into(),
         Data::Error(error) => error.to_string().into(),
     }
 }

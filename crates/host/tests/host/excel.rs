@@ -1,4 +1,4 @@
-//! `tables.xlsx`, `.xls` and `.ods` hold the same two sheets. `Tables` has a title, and its header
+//! `tables.xlsx` and `.xls` hold the same two sheets. `Tables` has a title, and its header
 //! starts at B3.
 
 use std::io::{Cursor, Read, Write};
@@ -47,7 +47,7 @@ fn first_sheet(bytes: &[u8]) -> bscript_metadata::Result<bscript_metadata::Rows>
 
 #[test]
 fn each_format_gives_the_cells_as_they_show() {
-    for extension in ["xlsx", "xls", "ods"] {
+    for extension in ["xlsx", "xls"] {
         let rows = host()
             .read_excel(&sample(extension), None, &SheetOptions::default())
             .unwrap();

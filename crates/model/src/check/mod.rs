@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 
 pub use diagnostics::Diagnostics;
 
-use crate::{Kind, Model, Node, Word};
+use crate::{Kind, Model, Node, NodeId, Word};
 
 /// Everything that is wrong with a model, by file and line. One mistake is one diagnostic: it is
 /// not repeated for each pass of a loop, nor for what follows from it.
@@ -31,6 +31,8 @@ struct Checker<'a> {
     unresolved: Vec<(Node<'a>, Word)>,
     /// The names within elements that were refused. A reference to one is no further mistake.
     refused_names: FxHashSet<&'a str>,
+    /// The clones whose chain of originals is known to end.
+    sound_clones: FxHashSet<NodeId>,
 }
 
 impl<'a> Checker<'a> {

@@ -15,22 +15,31 @@ impl<'a> Checker<'a> {
                 "a table can have only one `PrimaryKey`".to_owned()
             });
         }
-        if table
-            .originals()
-            .last()
-            .unwrap_or(&table)
-            .reference(Word::TableName)
-            == Some(table)
-        {
-            self.bad(table, Word::TableName, || {
-                format!("`{}` is a clone of itself", table.name())
-            });
+        if table.kind() == Kind::TableClone {
+            self.clone_chain(table);
         }
         for column in table.items(Word::Columns) {
             self.sizes(column);
             if column.is(Kind::TableColumnTableReferenceBase) {
                 self.foreign_key(column);
             }
+        }
+    }
+
+    fn clone_chain(&mut self, table: Node<'a>) {
+        let is_open = |table: &Node| !self.sound_clones.contains(&table.id());
+        let originals = table.originals().take_while(is_open);
+        let chain: Vec<_> = [table].into_iter().chain(originals).collect();
+        match chain
+            .last()
+            .and_then(|last| last.original())
+            .filter(is_open)
+        {
+            None => self.sound_clones.extend(chain.into_iter().map(Node::id)),
+            Some(next) if next == table => self.bad(table, Word::TableName, || {
+                format!("`{}` is a clone of itself", table.name())
+            }),
+            Some(_) => {}
         }
     }
 

@@ -7,7 +7,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use bscript_source::{Code, Fault, limits};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::characters::{Place, decode, first_forbidden, is_space, leading_name};
 
@@ -304,6 +304,10 @@ impl<'a> Scanner<'a> {
             if self.closes_itself || self.skip(">") {
                 break;
             }
+            if self.attributes.len() == limits::XML_ATTRIBUTES {
+                let fault = limits::exceeded("attributes in one element", limits::XML_ATTRIBUTES);
+                return Err(Flaw::of(element.range(), fault));
+            }
             self.attribute(element, spaced)?;
         }
         self.check_names(element)?;
@@ -368,15 +372,8 @@ impl<'a> Scanner<'a> {
     fn check_names(&mut self, element: Name<'a>) -> Result<(), Flaw> {
         let names = self.attributes.iter().map(|(name, _)| *name);
         let first = |name: Name| names.clone().find(|other| other.text == name.text);
-        let doubled = if names.len() <= 16 {
-            names
-                .clone()
-                .find(|&name| first(name).is_some_and(|first| first.at != name.at))
-        } else {
-            let mut seen = FxHashSet::default();
-            names.clone().find(|name| !seen.insert(name.text))
-        };
-        if let Some(name) = doubled {
+        let is_doubled = |name: &Name| first(*name).is_some_and(|first| first.at != name.at);
+        if let Some(name) = names.clone().find(is_doubled) {
             let flaw = Flaw::new(
                 name.range(),
                 format!("`{}` has the attribute `{}` twice", element.text, name.text),
