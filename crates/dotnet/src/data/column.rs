@@ -367,25 +367,43 @@ pub const TYPES: &[Type] = &[
         row("string ColumnName;", |a| ok(this(a)?.name())).set(|a| {
             let (column, name) = (this(a)?, a.text(0)?);
             let rename = || drop(column.name.replace(name.clone()));
-            let Some(table) = column.table().filter(|_| column.name() != name) else { return ok(rename()) };
+            let Some(table) = column.table().filter(|_| column.name() != name) else {
+                rename();
+                return ok(());
+            };
             table.header.borrow().check_new(&name)?;
-            ok(table.header.borrow_mut().change(|_| rename()))
+            table.header.borrow_mut().change(|_| rename());
+            ok(())
         }),
         row("string Caption;", |a| this(a).and_then(|this| ok(this.caption.borrow().clone().unwrap_or_else(|| this.name()))))
-            .set(|a| ok(drop(this(a)?.caption.replace(Some(a.text_or_empty(0)?))))),
+            .set(|a| {
+                this(a)?.caption.replace(Some(a.text_or_empty(0)?));
+                ok(())
+            }),
         row("Type DataType;", |a| Ok(handle(this(a)?.type_of()))).set(|a| {
             if this(a)?.table().is_some_and(|table| table.len() > 0) {
                 return Err(exception::argument("Cannot change DataType of a column once it has data."));
             }
-            ok(drop(this(a)?.data_type.replace(data_type(a.required(0)?)?)))
+            this(a)?.data_type.replace(data_type(a.required(0)?)?);
+            ok(())
         }),
         row("object DefaultValue;", |a| Ok(or_db_null(this(a)?.default.borrow().clone()))).set(|a| {
             let cell = if a.last().is_unit() { Value::UNIT } else { this(a)?.admit(a.call, a.last())? };
-            ok(drop(this(a)?.default.replace(cell)))
+            *this(a)?.default.borrow_mut() = cell;
+            ok(())
         }),
-        row("bool AllowDBNull;", |a| ok(this(a)?.allows_null.get())).set(|a| constrain(a, |this, a| Ok(this.allows_null.set(a.flag(0)?)))),
-        row("bool Unique;", |a| ok(this(a)?.is_unique.get())).set(|a| constrain(a, |this, a| Ok(this.is_unique.set(a.flag(0)?)))),
-        row("int MaxLength;", |a| ok(this(a)?.max_length.get())).set(|a| constrain(a, |this, a| Ok(this.max_length.set(a.int(0)?)))),
+        row("bool AllowDBNull;", |a| ok(this(a)?.allows_null.get())).set(|a| constrain(a, |this, a| {
+            this.allows_null.set(a.flag(0)?);
+            Ok(())
+        })),
+        row("bool Unique;", |a| ok(this(a)?.is_unique.get())).set(|a| constrain(a, |this, a| {
+            this.is_unique.set(a.flag(0)?);
+            Ok(())
+        })),
+        row("int MaxLength;", |a| ok(this(a)?.max_length.get())).set(|a| constrain(a, |this, a| {
+            this.max_length.set(a.int(0)?);
+            Ok(())
+        })),
         row("bool AutoIncrement;", |a| ok(this(a)?.counts.get())).set(|a| {
             let column = this(a)?;
             column.counts.set(a.flag(0)?);
@@ -394,18 +412,25 @@ pub const TYPES: &[Type] = &[
             }
             ok(())
         }),
-        row("long AutoIncrementSeed;", |_| Err(unsupported("reading `AutoIncrementSeed`"))).set(|a| ok(this(a)?.next_number.set(a.int(0)?))),
-        row("long AutoIncrementStep;", |a| ok(crate::values::long(this(a)?.step.get()))).set(|a| ok(this(a)?.step.set(a.int(0)?))),
+        row("long AutoIncrementSeed;", |_| Err(unsupported("reading `AutoIncrementSeed`"))).set(|a| {
+            this(a)?.next_number.set(a.int(0)?);
+            ok(())
+        }),
+        row("long AutoIncrementStep;", |a| ok(crate::values::long(this(a)?.step.get()))).set(|a| {
+            this(a)?.step.set(a.int(0)?);
+            ok(())
+        }),
         row("DataTable Table;", |a| ok(this(a)?.table().map(|table| Value::from_object(table)))),
         row("int Ordinal;", |a| this(a).and_then(|this| position(this.table().and_then(|table| table.header.borrow().position(&this))))),
         row("void SetOrdinal(int ordinal);", |a| {
             let column = this(a)?;
             let table = column.table().ok_or_else(|| exception::argument("Column must belong to a table."))?;
             let ordinal = a.size(0, table.columns().len() - 1)?;
-            ok(table.header.borrow_mut().change(|list| {
+            table.header.borrow_mut().change(|list| {
                 list.retain(|other| !Rc::ptr_eq(other, &column));
                 list.insert(ordinal, column);
-            }))
+            });
+            ok(())
         }),
     ])
     .help("A column cannot be computed from an expression."),

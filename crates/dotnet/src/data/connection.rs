@@ -213,7 +213,10 @@ pub const TYPES: &[Type] = &[
         row("ConnectionState State;", |a| a.field("State")),
         row("string Database;", |a| setting(a, Target::DATABASE)),
         row("void Open();", open),
-        row("void Close(); void Dispose();", |a| ok(close(&*a.this()?))),
+        row("void Close(); void Dispose();", |a| {
+            close(&*a.this()?);
+            ok(())
+        }),
         row("void ChangeDatabase(string databaseName);", change_database),
         row("DbCommand CreateCommand();", create_command),
     ]),

@@ -292,7 +292,10 @@ pub const TYPES: &[Type] = &[
         row("bool ShouldSerialize(string keyword);", |a| ok(this(a)?.position(&a.text(0)?).is_some())),
         row("bool TryGetValue(string keyword, out object value);", |a| this(a)?.get(a.call, &a.text(0)?).and_then(|found| a.try_out(found, Value::UNIT))),
         row("bool Remove(string keyword);", |a| ok(this(a)?.remove(&a.text(0)?))),
-        row("void Clear();", |a| ok(drop(this(a)?.settings.take()))),
+        row("void Clear();", |a| {
+            this(a)?.settings.take();
+            ok(())
+        }),
         row("IReadOnlyCollection<string> Keys;", |a| Ok(List::of("ReadOnlyCollection", this(a)?.keys()))),
     ]),
     Type::new("System.Data.SqlClient", "class SqlConnectionStringBuilder : DbConnectionStringBuilder", &[

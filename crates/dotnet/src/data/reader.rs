@@ -198,7 +198,10 @@ pub const TYPES: &[Type] = &[
             ok(columns.get(column).ok_or_else(exception::outside_array)?.native_type.as_str())
         }),
         row("DataTable GetSchemaTable();", |a| this(a)?.request.columns(a.call).and_then(|columns| catalog::describe(a.call, &columns))),
-        row("void Close(); void Dispose();", |a| ok(this(a)?.close())),
+        row("void Close(); void Dispose();", |a| {
+            this(a)?.close();
+            ok(())
+        }),
     ])
     .help("`GetSchemaTable` and `GetDataTypeName` describe the first result set, and give the database's own names for types."),
     Type::new(COMMON, "class DbDataReader : IDataReader, IEnumerable<DbDataRecord>", &[row("bool HasRows;", |a| ok(!this(a)?.fields()?.rows.is_empty()))]),

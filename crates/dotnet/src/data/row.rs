@@ -100,10 +100,12 @@ impl Row {
             return Ok(());
         }
         self.table.changed(&column);
-        self.table.check(call, &self.entry).inspect_err(|_| {
-            self.entry.put(&column, old);
-            self.table.changed(&column);
-        })?;
+        self.table
+            .check(call, &self.entry, std::slice::from_ref(&column))
+            .inspect_err(|_| {
+                self.entry.put(&column, old);
+                self.table.changed(&column);
+            })?;
         self.entry.state.update(|state| {
             if state == State::Unchanged {
                 State::Modified
@@ -314,7 +316,10 @@ pub const TYPES: &[Type] = &[
         .set(|a| a.items(0).and_then(|values| ok(this(a)?.assign_all(a.call, &values)?))),
         row("DataTable Table;", |a| Ok(Value::from_object(this(a)?.table.clone()))),
         row("DataRowState RowState;", |a| Ok(enumeration::named("DataRowState", &format!("{:?}", this(a)?.entry.state.get())))),
-        row("void Delete();", |a| ok(this(a)?.delete())),
+        row("void Delete();", |a| {
+            this(a)?.delete();
+            ok(())
+        }),
         row("void BeginEdit(); void EndEdit();", |_| ok(())),
     ]),
     Type::new(NAMESPACE, "class DataRowCollection : IReadOnlyCollection<DataRow>", &[
@@ -335,9 +340,13 @@ pub const TYPES: &[Type] = &[
             };
             let absent = || throw("IndexOutOfRangeException", "The given DataRow is not in the current DataRowCollection.");
             let gone = position.and_then(|position| table.entry(position)).ok_or_else(absent)?;
-            ok(table.remove(|entry| Rc::ptr_eq(entry, &gone)))
+            table.remove(|entry| Rc::ptr_eq(entry, &gone));
+            ok(())
         }),
-        row("void Clear();", |a| ok(table(a)?.remove(|_| true))),
+        row("void Clear();", |a| {
+            table(a)?.remove(|_| true);
+            ok(())
+        }),
         row("void CopyTo(DataRow[] array, int index);", |a| {
             let (table, target) = (table(a)?, a.object::<List>(0)?);
             let start = a.size(1, target.len())?;

@@ -94,11 +94,23 @@ pub const TYPES: &[Type] = &[
         row("void new(string dataSetName = \"NewDataSet\");", |a| {
             Ok(handle(Set { name: a.at(0).string().unwrap_or_else(|| "NewDataSet".into()).into(), tables: RefCell::default() }))
         }),
-        row("string DataSetName;", |a| ok(a.this::<Set>()?.name.borrow().clone())).set(|a| ok(drop(a.this::<Set>()?.name.replace(a.text(0)?)))),
+        row("string DataSetName;", |a| ok(a.this::<Set>()?.name.borrow().clone())).set(|a| {
+            a.this::<Set>()?.name.replace(a.text(0)?);
+            ok(())
+        }),
         row("DataTableCollection Tables;", |a| Ok(handle(Tables(a.this()?)))),
-        row("void Clear();", |a| ok(a.this::<Set>()?.tables.borrow().iter().for_each(|table| table.remove(|_| true)))),
-        row("void Reset();", |a| ok(a.this::<Set>()?.remove(|_| true))),
-        row("void AcceptChanges();", |a| ok(a.this::<Set>()?.tables.borrow().iter().for_each(|table| table.accept_changes()))),
+        row("void Clear();", |a| {
+            a.this::<Set>()?.tables.borrow().iter().for_each(|table| table.remove(|_| true));
+            ok(())
+        }),
+        row("void Reset();", |a| {
+            a.this::<Set>()?.remove(|_| true);
+            ok(())
+        }),
+        row("void AcceptChanges();", |a| {
+            a.this::<Set>()?.tables.borrow().iter().for_each(|table| table.accept_changes());
+            ok(())
+        }),
     ])
     .help("It has no relations."),
     Type::new(NAMESPACE, "class DataTableCollection : IReadOnlyCollection<DataTable>", &[
@@ -118,8 +130,12 @@ pub const TYPES: &[Type] = &[
             let set = set(a)?;
             let gone = a.at(0).downcast().or_else(|| set.table(&a.at(0).string()?));
             let gone = gone.ok_or_else(|| exception::argument("The table does not belong to this DataSet."))?;
-            ok(set.remove(|table| Rc::ptr_eq(table, &gone)))
+            set.remove(|table| Rc::ptr_eq(table, &gone));
+            ok(())
         }),
-        row("void Clear();", |a| ok(set(a)?.remove(|_| true))),
+        row("void Clear();", |a| {
+            set(a)?.remove(|_| true);
+            ok(())
+        }),
     ]),
 ];

@@ -129,17 +129,19 @@ impl Table {
         self.header.borrow_mut().push(column)?;
         column.table.replace(self.me.clone());
         column.index.take();
-        self.entries()
-            .iter()
-            .try_for_each(|entry| Ok(entry.put(column, column.initial(call)?)))
+        self.entries().iter().try_for_each(|entry| {
+            entry.put(column, column.initial(call)?);
+            Ok(())
+        })
     }
 
     /// A row of default values, which is not in the table yet.
     pub fn new_entry(&self, call: &mut Call) -> Result<Rc<Entry>> {
         let entry = Entry::new(self.me.clone());
-        self.columns()
-            .iter()
-            .try_for_each(|column| Ok::<_, Error>(entry.put(column, column.initial(call)?)))?;
+        self.columns().iter().try_for_each(|column| {
+            entry.put(column, column.initial(call)?);
+            Ok::<_, Error>(())
+        })?;
         Ok(entry)
     }
 
@@ -152,7 +154,7 @@ impl Table {
     ) -> Result<()> {
         call.tick()?;
         check_count(self.len())?;
-        self.check(call, entry)?;
+        self.check(call, entry, &self.columns())?;
         entry.state.set(state);
         if position < self.len() {
             self.rearrange(|entries| entries.insert(position, entry.clone()));
@@ -190,16 +192,15 @@ impl Table {
         column.index.take();
     }
 
-    /// Refuses a row that breaks a rule of the columns, or repeats another's key.
-    pub fn check(&self, call: &mut Call, entry: &Rc<Entry>) -> Result<()> {
-        let columns = self.columns();
+    /// Refuses a row whose cells in these columns break a rule, or repeat another row's key.
+    pub fn check(&self, call: &mut Call, entry: &Rc<Entry>, columns: &[Rc<Column>]) -> Result<()> {
         columns
             .iter()
             .try_for_each(|column| column.check(&entry.cell(column)))?;
         let unique = columns
-            .into_iter()
+            .iter()
             .filter(|column| column.is_unique.get())
-            .map(|column| vec![column]);
+            .map(|column| vec![column.clone()]);
         for key in unique.chain([self.key()]).filter(|key| !key.is_empty()) {
             let cells: Vec<_> = key.iter().map(|column| entry.cell(column)).collect();
             if select::find(call, self, &key, &cells)?
@@ -221,7 +222,7 @@ impl Table {
     pub fn check_all(&self, call: &mut Call) -> Result<()> {
         self.entries()
             .iter()
-            .try_for_each(|entry| self.check(call, entry))
+            .try_for_each(|entry| self.check(call, entry, &self.columns()))
     }
 
     /// Adds a row, or overwrites the one that has its primary key.
@@ -492,7 +493,10 @@ fn merge(a: &mut Args) -> Result {
 #[rustfmt::skip]
 pub const TYPES: &[Type] = &[Type::new(NAMESPACE, "class DataTable : IDisposable", &[
     row("void new(string tableName = null);", |a| Ok(Value::from_object(Table::new(a.text_or_empty(0)?)))),
-    row("string TableName;", |a| ok(this(a)?.name.borrow().clone())).set(|a| ok(drop(this(a)?.name.replace(a.text_or_empty(0)?)))),
+    row("string TableName;", |a| ok(this(a)?.name.borrow().clone())).set(|a| {
+        this(a)?.name.replace(a.text_or_empty(0)?);
+        ok(())
+    }),
     row("DataColumnCollection Columns;", |a| Ok(handle(Columns(this(a)?)))),
     row("DataRowCollection Rows; IEnumerable<DataRow> AsEnumerable();", |a| Ok(handle(TableRows(this(a)?)))),
     row("DataView DefaultView;", |a| this(a).map(|table| handle(View { criteria: table.default_view.clone(), table }))),
@@ -501,7 +505,8 @@ pub const TYPES: &[Type] = &[Type::new(NAMESPACE, "class DataTable : IDisposable
     row("DataColumn[] PrimaryKey;", |a| Ok(array(this(a)?.key().into_iter().map(|column| Value::from_object(column))))).set(set_key),
     row("bool CaseSensitive;", |a| ok(this(a)?.minds_case.get())).set(|a| {
         this(a)?.minds_case.set(a.flag(0)?);
-        ok(this(a)?.rearrange(|_| ()))
+        this(a)?.rearrange(|_| ());
+        ok(())
     }),
     row("DataRow NewRow();", |a| this(a).and_then(|table| Ok(table.row(table.new_entry(a.call)?)))),
     row("void ImportRow(DataRow row);", |a| a.object::<Row>(0).and_then(|row| ok(this(a)?.import(a.call, &row.table, &row.entry)?))),
@@ -522,8 +527,14 @@ pub const TYPES: &[Type] = &[Type::new(NAMESPACE, "class DataTable : IDisposable
         let (rows, first) = a.object::<Reader>(0)?.take_rest()?;
         ok(this(a)?.load(a.call, &rows, first)?)
     }),
-    row("void Clear();", |a| ok(this(a)?.remove(|_| true))),
-    row("void AcceptChanges();", |a| ok(this(a)?.accept_changes())),
+    row("void Clear();", |a| {
+        this(a)?.remove(|_| true);
+        ok(())
+    }),
+    row("void AcceptChanges();", |a| {
+        this(a)?.accept_changes();
+        ok(())
+    }),
     row("void BeginLoadData(); void EndLoadData();", |_| ok(())),
 ])
 .help("Rows keep only their current values, and rules are enforced between `BeginLoadData` and `EndLoadData` too.")];

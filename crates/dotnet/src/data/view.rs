@@ -10,13 +10,15 @@ use crate::prelude::*;
 use crate::values::equality::Keys;
 use crate::values::sequence;
 
+type Entries = Rc<[Rc<Entry>]>;
+
 /// Which rows a view shows.
 #[derive(Default)]
 pub struct Criteria {
     filter: RefCell<Text>,
     sort: RefCell<Text>,
     /// The rows that were found, and in which version of the table.
-    found: RefCell<Option<(u64, Rc<[Rc<Entry>]>)>>,
+    found: RefCell<Option<(u64, Entries)>>,
 }
 
 pub struct View {
@@ -25,7 +27,7 @@ pub struct View {
 }
 
 impl View {
-    fn entries(&self, call: &mut Call) -> Result<Rc<[Rc<Entry>]>> {
+    fn entries(&self, call: &mut Call) -> Result<Entries> {
         let (
             Criteria {
                 filter,
@@ -148,7 +150,10 @@ pub const TYPES: &[Type] = &[
         row("object Item(dynamic column);", |a| a.this::<RowView>()?.0.cell(a.at(0)).map(or_db_null))
             .set(|a| ok(a.this::<RowView>()?.0.assign(a.call, a.at(0), a.last())?)),
         row("DataRow Row;", |a| a.this::<RowView>().map(|view| view.0.table.row(view.0.entry.clone()))),
-        row("void Delete();", |a| ok(a.this::<RowView>()?.0.delete())),
+        row("void Delete();", |a| {
+            a.this::<RowView>()?.0.delete();
+            ok(())
+        }),
     ]),
     Type::enumeration(
         NAMESPACE,

@@ -222,9 +222,9 @@ impl<'a> Scanner<'a> {
             }
             let inside = self.delimited("<![CDATA[", "]]>", "CDATA section")?;
             return Ok(Event::Text(decode(inside, at, Place::Verbatim)?, at));
-        } else if rest.starts_with("<!--") {
+        } else if let Some(comment) = rest.strip_prefix("<!--") {
             self.delimited("<!--", "-->", "comment")?;
-            let dashes = at + 4 + rest[4..].find("--").unwrap_or_default();
+            let dashes = at + 4 + comment.find("--").unwrap_or_default();
             if dashes + 3 != self.at {
                 return Err(
                     Flaw::new(dashes..dashes + 2, "an XML comment cannot hold `--`")

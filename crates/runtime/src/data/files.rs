@@ -60,7 +60,7 @@ pub(super) fn read_excel(call: &mut Call, given: &[Value]) -> Result {
     let path = resolved(call, &given[0])?;
     Ok(RowsObject::value(call.host().read_excel(
         &path,
-        sheet.as_deref().map(|name| &name[..]),
+        sheet.as_deref(),
         &layout(&options)?,
     )?))
 }

@@ -126,7 +126,10 @@ impl NodeRef {
             self.read(|node| node.child(name).or_else(|| node.choice(name)).map(Node::id));
         if value.is_unit() {
             return self.store.edit(call, |editor| {
-                Ok(present.map_or((), |child| editor.remove(child)))
+                if let Some(child) = present {
+                    editor.remove(child);
+                }
+                Ok(())
             });
         }
         let child = match (value.downcast::<NodeRef>(), def) {
