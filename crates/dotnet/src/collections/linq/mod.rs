@@ -143,6 +143,7 @@ pub const TYPES: &[Type] = &[
                 "IEnumerable<R> GroupJoin<I, K, R>(IEnumerable<I> inner, Func<T, K> outerKeySelector, Func<I, K> innerKeySelector, Func<T, IEnumerable<I>, R> resultSelector, IEqualityComparer<K> comparer = null);",
                 |a| lazy(a, groups::group_join),
             ),
+            row("DataTable CopyToDataTable();", crate::data::copy_to_table),
             row("List<T> ToList();", |a| {
                 Ok(List::of("List", sequence::items(a.call, a.this)?))
             }),
