@@ -13,7 +13,8 @@ impl Model {
     /// writing it again gives the same text.
     pub fn document(&self) -> String {
         let mut writer = Writer {
-            output: String::with_capacity(self.pool.len()),
+            // Room for indentation. Pages that stay unused cost nothing, and growing would copy.
+            output: String::with_capacity(self.pool.len() * 2),
             as_written: true,
         };
         writer.element(self.root(), 0, false);
