@@ -1,5 +1,6 @@
 //! The seam through which templates and data files are read.
 
+use std::borrow::Cow;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -77,7 +78,7 @@ pub trait Files: Send + Sync {
 
     /// A file's text: UTF-8, or UTF-16 with a byte-order mark.
     fn read_text(&self, path: &Path) -> Result<String> {
-        decode(&path.display().to_string(), &self.read(path)?, None)
+        decode(&path.display().to_string(), &self.read(path)?, None).map(Cow::into_owned)
     }
 }
 
@@ -117,12 +118,12 @@ pub fn read_limited(path: &Path, file: impl Read, size: u64) -> Result<Vec<u8>> 
 }
 
 /// The text of the file `name`. A byte-order mark decides the encoding, then `encoding`, then UTF-8.
-pub fn decode(name: &str, bytes: &[u8], encoding: Option<&str>) -> Result<String> {
+pub fn decode<'a>(name: &str, bytes: &'a [u8], encoding: Option<&str>) -> Result<Cow<'a, str>> {
     let (text, used, is_malformed) = encoding_named(encoding)?.decode(bytes);
     // UTF-16 without its mark, and most binary files, pass for UTF-8 but for their zeros.
     let fault = if is_malformed { '\u{FFFD}' } else { '\0' };
     let Some((before, _)) = text.split_once(fault) else {
-        return Ok(text.into_owned());
+        return Ok(text);
     };
     let line = before.matches('\n').count() + 1;
     if !is_malformed {

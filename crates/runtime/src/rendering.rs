@@ -213,7 +213,9 @@ fn run(
         .unwrap_or_default();
     let mut rendered = rendering.output.borrow_mut().finish(output);
     rendering.unit.last_length.set(rendered.text.len());
-    // The guess at the length may have been far too high, and the caller may keep the text.
-    rendered.text.shrink_to(2 * rendered.text.len());
+    // The guess at the length may have been far too high, and a calling template may keep many texts.
+    if depth > 0 {
+        rendered.text.shrink_to(2 * rendered.text.len());
+    }
     Ok(rendered)
 }

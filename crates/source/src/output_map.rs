@@ -81,6 +81,11 @@ impl OutputMap {
         });
     }
 
+    /// Makes room for `factor` times the pieces that it has.
+    pub fn grow(&mut self, factor: usize) {
+        self.pieces.reserve(self.pieces.len() * factor);
+    }
+
     /// Takes in the map of a text that was inserted at `offset`, then resumes the current frame.
     pub fn append(&mut self, offset: usize, other: &OutputMap) {
         let resumed = self.frames.last().cloned();

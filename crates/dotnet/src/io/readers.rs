@@ -117,12 +117,9 @@ impl Reader {
             .filter(|stream| stream.untouched_path().is_none())
         {
             Some(stream) => {
-                let text = decode(
-                    "the stream",
-                    &stream.read(usize::MAX)?,
-                    Some(codec(encoding).name()),
-                )?;
-                Ok(Self::of_text("StreamReader", text.into()))
+                let bytes = stream.read(usize::MAX)?;
+                let text = decode("the stream", &bytes, Some(codec(encoding).name()))?;
+                Ok(Self::of_text("StreamReader", (*text).into()))
             }
             None => Self::of_file(a.call, subject(a)?.0, encoding),
         }
@@ -210,9 +207,10 @@ impl Source {
         if self.is_checked.replace(true) {
             return Ok(());
         }
+        let bytes = call.host().files().read(&self.path)?;
         let decoded = decode(
             &self.path.display().to_string(),
-            &call.host().files().read(&self.path)?,
+            &bytes,
             Some(self.codec.name()),
         );
         let hint = "save it as UTF-8, or pass its encoding, such as `Encoding.GetEncoding(1252)`";

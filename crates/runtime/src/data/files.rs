@@ -76,26 +76,29 @@ pub(super) fn sheet_names(call: &mut Call, given: &[Value]) -> Result {
     ))
 }
 
-fn text_of(call: &Call, path: &Path, options: Option<&Value>) -> Result<String> {
-    let encoding = Options::new(options, &["encoding"])?.text("encoding")?;
-    Ok(files::decode(
-        &path.to_string_lossy(),
-        &call.host().files().read(path)?,
-        encoding.as_deref(),
-    )?)
+/// Hands `read` the path that was given, and the text there.
+fn with_text(call: &Call, given: &[Value], read: fn(&Path, &str) -> Result) -> Result {
+    let path = resolved(call, &given[0])?;
+    let encoding = Options::new(given.get(1), &["encoding"])?.text("encoding")?;
+    let bytes = call.host().files().read(&path)?;
+    read(
+        &path,
+        &files::decode(&path.to_string_lossy(), &bytes, encoding.as_deref())?,
+    )
 }
 
 pub(super) fn read_text(call: &mut Call, given: &[Value]) -> Result {
-    text_of(call, &resolved(call, &given[0])?, given.get(1)).map(Value::from)
+    with_text(call, given, |_, text| Ok(text.into()))
 }
 
 pub(super) fn read_json(call: &mut Call, given: &[Value]) -> Result {
-    let path = resolved(call, &given[0])?;
-    json::parse(&text_of(call, &path, given.get(1))?).map_err(|error| {
-        Error::new(
-            Code::BadDataFile,
-            format!("cannot read `{}` as JSON: {error}", path.display()),
-        )
+    with_text(call, given, |path, text| {
+        json::parse(text).map_err(|error| {
+            Error::new(
+                Code::BadDataFile,
+                format!("cannot read `{}` as JSON: {error}", path.display()),
+            )
+        })
     })
 }
 

@@ -9,7 +9,7 @@ use crate::Value;
 
 pub(super) fn parse(text: &str) -> serde_json::Result<Value> {
     let (mut tree, mut json) = (
-        TreeBuilder::default(),
+        TreeBuilder::for_json(text.len()),
         serde_json::Deserializer::from_str(text),
     );
     Reader {

@@ -81,6 +81,15 @@ impl TreeBuilder {
         builder
     }
 
+    /// With room for what this much JSON usually holds. Room costs nothing until it is used, and
+    /// growing would leave copies behind.
+    pub(super) fn for_json(bytes: usize) -> TreeBuilder {
+        let mut builder = TreeBuilder::default();
+        builder.tree.items.reserve(bytes / 8);
+        builder.tree.text.reserve(bytes);
+        builder
+    }
+
     /// Adds `()`.
     pub fn null(&mut self) {
         self.items.push(Item::Null);

@@ -32,8 +32,14 @@ impl Literal {
     }
 }
 
+/// From this many bytes on, a text grows by this factor.
+const LONG: usize = 1 << 20;
+const GROWTH: usize = 8;
+
 pub struct Output {
     text: String,
+    /// The length at which to make more room.
+    milestone: usize,
     context: Context,
     /// C# code, not the template's text, opened the current attribute, section or text element.
     /// It will close it too, so what it prints meanwhile is markup.
@@ -53,6 +59,7 @@ impl Output {
     pub fn new(is_text: bool, capacity: usize, calls: Option<Trace>) -> Output {
         Output {
             text: String::with_capacity(capacity),
+            milestone: capacity.max(LONG).min(limits::OUTPUT_BYTES),
             context: if is_text {
                 Context::PLAIN
             } else {
@@ -100,8 +107,24 @@ impl Output {
             }
             mapper.map.push(self.text.len(), site);
         }
+        if self.text.len() > self.milestone {
+            return self.make_room();
+        }
+        Ok(())
+    }
+
+    /// Grows a long text in large steps. Room costs nothing until it is used, and each step leaves
+    /// a copy behind.
+    #[cold]
+    fn make_room(&mut self) -> Result<(), Box<Fault>> {
         if self.text.len() > limits::OUTPUT_BYTES {
-            return Err(too_long());
+            let fault = limits::exceeded("bytes of output", limits::OUTPUT_BYTES);
+            return Err(fault.hint("look for a loop that never ends").into());
+        }
+        self.milestone = limits::OUTPUT_BYTES.min(self.text.len().saturating_mul(GROWTH));
+        self.text.reserve(self.milestone - self.text.len() + LONG);
+        if let Some(mapper) = &mut self.mapper {
+            mapper.map.grow(GROWTH);
         }
         Ok(())
     }
@@ -243,12 +266,4 @@ impl Output {
                     Holds::Unknown => is_elements(),
                 }
     }
-}
-
-#[cold]
-fn too_long() -> Box<Fault> {
-    Box::new(
-        limits::exceeded("bytes of output", limits::OUTPUT_BYTES)
-            .hint("look for a loop that never ends"),
-    )
 }
