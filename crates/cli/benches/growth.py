@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
-"""Times the model and the metadata readers through the command line, each at two sizes.
+"""Times many kinds of work through the command line, each at two sizes.
 
-Usage: metadata.py [BSCRIPT [PART OF A JOB'S NAME]]. Prints the best of three runs and peak memory.
+Usage: growth.py [BSCRIPT [PART OF A JOB'S NAME]]. Prints the best of three runs and peak memory.
 """
 
 import os
@@ -119,6 +119,33 @@ def lookups(count: int) -> list[str]:
     return text(script, tables(count))
 
 
+def templates(count: int) -> list[str]:
+    """A folder in which each file reads the tables, and calls a sub-template."""
+    folder = Path(f"project{count}")
+    folder.mkdir()
+    os.rename(tables(10), folder / "tables.biml")
+    write(f"{folder}/task.biml", '<#@ property name="t" type="AstTableNode" #><Container Name="<#= t.Name #>" />')
+    tasks = '<# foreach (var t in RootNode.Tables) { #><#= CallBimlScript("task.biml", t) #><# } #>'
+    for number in range(count):
+        package = f'<Package Name="P{number}"><Tasks>{tasks}</Tasks></Package>'
+        write(f"{folder}/load{number}.biml", f"<Biml><Packages>{package}</Packages></Biml>")
+    return ["check", str(folder)]
+
+
+def rhai(code: str) -> Job:
+    return lambda n: text(f"<# let n = {n}; {code} #>")
+
+
+def csharp(code: str) -> Job:
+    return lambda n: text(f"<# var n = {n}; {code} #>", language='<#@ template language="C#" #>')
+
+
+LINQ = """var all = Enumerable.Range(0, n).Select(i => new { Id = i, Table = "T" + i / 30 }).ToList();
+    var groups = from a in all join b in all on a.Id equals b.Id group b by a.Table into g orderby g.Key select g.Count();
+    Write(groups.Sum().ToString());"""
+GROUPS = """let all = []; for i in 0..n { all.push(#{ id: i, table: `T${i / 30}` }); }
+    let known = all.index_by("id"); write(all.group_by("table").sort_by("key").sum(|g| known[`${g.items[0].id}`].id));"""
+
 JOBS: list[tuple[str, int, Job]] = [
     ("check, tables of 30 columns", 1_000, lambda n: ["check", tables(n)]),
     ("expand, tables of 30 columns", 1_000, lambda n: ["expand", tables(n)]),
@@ -131,6 +158,13 @@ JOBS: list[tuple[str, int, Job]] = [
     ("read_excel, rows of 10 cells", 10_000, workbook),
     ("snapshot, rows", 100_000, lambda n: replay(f'<#= query({DATABASE}, "{numbers(str(n))}").len() #>')),
     ("snapshot, queries", 1_000, lambda n: replay(f"<# for i in 0..{n} {{ query({DATABASE}, `{numbers('30')} -- ${{i}}`); }} #>")),
+    ("check, template files", 200, templates),
+    ("nuggets in one template", 5_000, lambda n: text("<#= 1 #>, " * n)),
+    ("`+=` on a string, Rhai", 100_000, rhai('let s = ""; for i in 0..n { s += `Field${i}, `; } write(s);')),
+    ("`+=` on a string, C#", 100_000, csharp('var s = ""; for (var i = 0; i < n; i++) s += "Field" + i; Write(s);')),
+    ("groups and lookups, Rhai", 10_000, rhai(GROUPS)),
+    ("LINQ join and group", 10_000, csharp(LINQ)),
+    ("warnings", 1_000, rhai("for i in 0..n { warn(`table ${i} is empty`); }")),
     ("DataTable.Select, tables", 1_000, select),
 ]
 
