@@ -18,7 +18,12 @@ fn ddl(tables: &str) -> String {
 }
 
 fn between<'a>(text: &'a str, start: &str, end: &str) -> &'a str {
-    text.split_once(start).unwrap().1.rsplit_once(end).unwrap().0
+    text.split_once(start)
+        .unwrap()
+        .1
+        .rsplit_once(end)
+        .unwrap()
+        .0
 }
 
 const BIN: &str = r#"<Table Name="Bin" SchemaName="s">
@@ -86,7 +91,8 @@ fn foreign_keys_and_indexes_follow_the_table() {
 
 #[test]
 fn defaults_computed_columns_checks_and_awkward_names() {
-    let ddl = ddl(r#"<Table Name="O'Neil]" SchemaName="s" CompressionType="Page">
+    let ddl = ddl(
+        r#"<Table Name="O'Neil]" SchemaName="s" CompressionType="Page">
       <Columns>
         <Column Name="a]b" />
         <Column Name="At" DataType="DateTime2" Scale="3" Default="SYSDATETIME()" DefaultConstraintName="DF" />
@@ -94,7 +100,8 @@ fn defaults_computed_columns_checks_and_awkward_names() {
       </Columns>
       <Keys><Identity Name="K" Seed="10" Increment="5" FillFactor="80"><Columns><Column ColumnName="a]b" /></Columns></Identity></Keys>
       <CheckConstraints><CheckConstraint Name="CK"><Expression> [a]]b] > 0 </Expression></CheckConstraint></CheckConstraints>
-    </Table>"#);
+    </Table>"#,
+    );
     let expected = [
         "N'[s].[O''Neil]]]') AND type IN (N'U'))\nDROP TABLE [s].[O'Neil]]]\nGO\n\nCREATE TABLE [s].[O'Neil]]]\n(\n",
         "-- Columns Definition\n [a]]b] int IDENTITY(10,5) NOT NULL \n",
@@ -108,23 +115,51 @@ fn defaults_computed_columns_checks_and_awkward_names() {
 
 #[test]
 fn a_clone_has_the_columns_of_its_original() {
-    let clone = |options| ddl(&format!(r#"{BIN}<CloneTable Name="C" SchemaName="s" TableName="Bin" {options} />"#));
+    let clone = |options| {
+        ddl(&format!(
+            r#"{BIN}<CloneTable Name="C" SchemaName="s" TableName="Bin" {options} />"#
+        ))
+    };
     let nullable = clone(r#"NullClonedColumns="true""#);
-    assert_eq!(between(&nullable, "Definition\n", "\n)\nON"), " [Id] bigint \n, [Label] nvarchar(50) \n\n-- Constraints\n");
+    assert_eq!(
+        between(&nullable, "Definition\n", "\n)\nON"),
+        " [Id] bigint \n, [Label] nvarchar(50) \n\n-- Constraints\n"
+    );
     assert!(clone(r#"CloneKeys="true""#).contains(",CONSTRAINT [PK_C] PRIMARY KEY CLUSTERED"));
 }
 
 #[test]
 fn a_view_is_created_from_its_query() {
-    let ddl = ddl(r#"<Table Name="V" SchemaName="s"><View EnableSchemaBinding="true"><SelectSql>SELECT 1 AS A</SelectSql></View></Table>"#);
-    assert_eq!(between(&ddl, "type IN ", "GO"), "(N'V'))\nDROP VIEW [s].[V]\nGO\n\nCREATE VIEW [s].[V]\nWITH SCHEMABINDING\nAS\nSELECT 1 AS A\n");
+    let ddl = ddl(
+        r#"<Table Name="V" SchemaName="s"><View EnableSchemaBinding="true"><SelectSql>SELECT 1 AS A</SelectSql></View></Table>"#,
+    );
+    assert_eq!(
+        between(&ddl, "type IN ", "GO"),
+        "(N'V'))\nDROP VIEW [s].[V]\nGO\n\nCREATE VIEW [s].[V]\nWITH SCHEMABINDING\nAS\nSELECT 1 AS A\n"
+    );
 }
 
 #[test]
 fn every_data_type_has_its_sql_type() {
-    let sized = |data_type, length, precision, scale| sql::sql_type(ColumnType { data_type, length, precision, scale, code_page: 0, custom: "" });
-    let names = Enumeration::all().iter().find(|names| names.name == "DbType").unwrap();
-    let types: Vec<_> = names.values.iter().map(|name| format!("{name}={}", sized(name, 9, 7, 2))).collect();
+    let sized = |data_type, length, precision, scale| {
+        sql::sql_type(ColumnType {
+            data_type,
+            length,
+            precision,
+            scale,
+            code_page: 0,
+            custom: "",
+        })
+    };
+    let names = Enumeration::all()
+        .iter()
+        .find(|names| names.name == "DbType")
+        .unwrap();
+    let types: Vec<_> = names
+        .values
+        .iter()
+        .map(|name| format!("{name}={}", sized(name, 9, 7, 2)))
+        .collect();
     assert_eq!(
         types.join(" "),
         "Int32=int AnsiString=varchar(9) AnsiStringFixedLength=char(9) Binary=varbinary(9) Boolean=bit Byte=tinyint \
@@ -133,9 +168,23 @@ fn every_data_type_has_its_sql_type() {
          SByte=smallint Single=real String=nvarchar(9) StringFixedLength=nchar(9) Time=time(2) UInt16=smallint \
          UInt32=int UInt64=bigint VarNumeric=decimal(7,2) Xml=xml"
     );
-    let unusual = [("String", -1), ("String", 0), ("String", 4001), ("AnsiString", 8000), ("Decimal", 0), ("Time", 0)];
+    let unusual = [
+        ("String", -1),
+        ("String", 0),
+        ("String", 4001),
+        ("AnsiString", 8000),
+        ("Decimal", 0),
+        ("Time", 0),
+    ];
     assert_eq!(
         unusual.map(|(name, length)| sized(name, length, -1, -1)),
-        ["nvarchar(max)", "nvarchar(max)", "nvarchar(max)", "varchar(8000)", "decimal(18,0)", "time"]
+        [
+            "nvarchar(max)",
+            "nvarchar(max)",
+            "nvarchar(max)",
+            "varchar(8000)",
+            "decimal(18,0)",
+            "time"
+        ]
     );
 }

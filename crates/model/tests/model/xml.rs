@@ -230,7 +230,8 @@ fn items_keep_the_order_given_whatever_the_order_of_reading() {
             inputs
                 .iter()
                 .for_each(|(position, text)| drop(read(&mut model, text, *position).unwrap()));
-            [Word::Tables, Word::Packages, Word::Schemas].map(|list| model.root().items(list).map(Node::biml).collect::<Vec<_>>())
+            [Word::Tables, Word::Packages, Word::Schemas]
+                .map(|list| model.root().items(list).map(Node::biml).collect::<Vec<_>>())
         };
         let in_order = merge(&inputs);
         rng.shuffle(&mut inputs);

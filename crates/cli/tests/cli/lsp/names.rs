@@ -132,13 +132,21 @@ fn completion_offers_what_fits_the_place() {
             &[],
         ),
         ("<# var s = String.‸ #>", &["Format", "Join"], &["Columns"]),
-        ("<# for t in schema(db) { #><#= t.‸ #>", &["create_sql"], &["read_csv"]),
+        (
+            "<# for t in schema(db) { #><#= t.‸ #>",
+            &["create_sql"],
+            &["read_csv"],
+        ),
         (
             "<# var t = ExternalDataAccess.GetDataTable(a, b); foreach (var r in t.Rows) { #><#= r.‸ #>",
             &["IsNull", "ItemArray"],
             &["Columns"],
         ),
-        ("<# var c = new SqlConnection(s); c.CreateCommand().‸ #>", &["ExecuteReader"], &["Open"]),
+        (
+            "<# var c = new SqlConnection(s); c.CreateCommand().‸ #>",
+            &["ExecuteReader"],
+            &["Open"],
+        ),
     ];
     let mut editor = project();
     for (text, wanted, unwanted) in cases {
