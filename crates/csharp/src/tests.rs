@@ -52,8 +52,8 @@ const STATEMENTS: &str = r#"
 const MEMBERS: &str = "
     void F ( out int b , params long [ ] r ) { b = ( int ) K . B ; } enum K { A , B = A | 2 } struct S { public K k ; }
     class C < T > : D { T v ; public C ( ) : base ( 1 ) { } public int this [ int i ] { get => 1 ; set { } }
-    static int s = new D ( 2 ) . P ; IEnumerable < T > Y ( ) { yield return v ; } }
-    class D { public D ( int x ) { } public virtual int P { get ; set ; } public static D operator + ( D a , D b ) => a ; }
+    IEnumerable < T > Y ( ) { yield return v ; } }
+    class D { static int s = new D ( 2 ) . P ; public D ( int x ) { } public virtual int P { get ; set ; } public static D operator + ( D a , D b ) => a ; }
 ";
 
 fn errors(statements: &str, members: &str) -> Vec<Diagnostic> {

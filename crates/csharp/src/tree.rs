@@ -353,6 +353,7 @@ pub struct Function {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Modifiers {
     pub is_static: bool,
+    pub is_public: bool,
     pub is_constant: bool,
     /// Virtual, abstract or an override.
     pub is_virtual: bool,

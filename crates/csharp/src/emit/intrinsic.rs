@@ -57,7 +57,8 @@
 //! (the indexer is `Item`); each closure takes the instance first. `__get`, `__set`, `__call` and
 //! `__index` try fields, then those keys, then what every object has. The library calls
 //! `ToString/0`, `Equals/1`, `GetHashCode/0`, `CompareTo/1`, `Compare/2`, `Equals/2` and
-//! `GetEnumerator/0` (which gives a sequence) where .NET would. An instance with `Exception`
+//! `GetEnumerator/0` (which gives a sequence) where .NET would, and `<public>/0` for the members
+//! to write as JSON. An instance with `Exception`
 //! among its ancestors has the fields `Message` and `InnerException`, and one with `ValueType`
 //! equals another with the same fields.
 //!

@@ -191,6 +191,8 @@ impl Lowerer<'_> {
         {
             let items = Node::Closure(vec![object], vec![inner.code]);
             table.entry("GetEnumerator/0".into()).or_insert(items);
+        } else if self.writes_json {
+            table.insert("<public>/0".into(), self.public_members(own, span));
         }
         table
     }

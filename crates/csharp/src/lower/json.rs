@@ -1,6 +1,7 @@
-//! `Deserialize<T>`. The library reads JSON into dictionaries and arrays; only lowering knows the
-//! types to make of those.
+//! A script's classes from and as JSON. The library knows only dictionaries, arrays and anonymous
+//! objects; lowering converts between those and the classes.
 
+use std::collections::HashSet;
 use std::rc::Rc;
 
 use bscript_source::Span;
@@ -10,9 +11,56 @@ use super::symbols::Storage;
 use super::types::Type;
 use super::{Lowerer, SHARED, Value};
 use crate::emit::{Node, intrinsic};
-use crate::tree::ClassKind;
+use crate::tree::{ClassKind, MemberKind};
 
 impl Lowerer<'_> {
+    /// A closure that gives an object's public fields, then its public properties.
+    pub fn public_members(&mut self, own: &Type, span: Span) -> Node {
+        let mut names = Vec::new();
+        for ancestor in self.ancestors(own) {
+            let Type::Own(class, _) = ancestor else {
+                continue;
+            };
+            let members =
+                self.classes[class]
+                    .declarations
+                    .iter()
+                    .flat_map(|part| match &part.kind {
+                        MemberKind::Class(class) => &class.members[..],
+                        _ => &[],
+                    });
+            for member in members.filter(|m| m.modifiers.is_public && !m.modifiers.is_static) {
+                match &member.kind {
+                    MemberKind::Fields(fields) => {
+                        names.extend(fields.variables.iter().map(|(name, _)| (false, &name.text)))
+                    }
+                    MemberKind::Property(property) if property.parameters.is_empty() => {
+                        names.push((true, &property.name.text))
+                    }
+                    _ => {}
+                }
+            }
+        }
+        names.sort_by_key(|(is_property, _)| *is_property);
+        let (object, mut seen) = (self.fresh(""), HashSet::new());
+        let read = |name: &Rc<str>| {
+            (
+                name.clone(),
+                intrinsic::get(Node::variable(&object), name, span),
+            )
+        };
+        let members = names
+            .into_iter()
+            .map(|(_, name)| name)
+            .filter(|name| seen.insert(*name));
+        let record = Node::call(
+            "__anonymous",
+            intrinsic::columns(members.map(read).collect()),
+            span,
+        );
+        Node::Closure(vec![object], vec![record])
+    }
+
     /// Converts what the library read to `ty`.
     pub fn read_json(&mut self, json: Node, ty: &Type, span: Span) -> Node {
         if ty.is_unknown() || ty.is("Object") || !self.descend(span) {

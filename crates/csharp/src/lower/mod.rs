@@ -100,6 +100,7 @@ struct Lowerer<'a> {
     /// The function that makes an object of a class from JSON, and the code of all of those.
     json_readers: Vec<(Type, Rc<str>)>,
     json_functions: Vec<Node>,
+    writes_json: bool,
 
     type_scope: TypeScope,
     scopes: Vec<Scope>,
@@ -176,6 +177,7 @@ impl<'a> Lowerer<'a> {
             uses_shared: false,
             json_readers: Vec::new(),
             json_functions: Vec::new(),
+            writes_json: false,
             type_scope: TypeScope {
                 class: Some(TEMPLATE),
                 parameters: Vec::new(),

@@ -290,6 +290,7 @@ impl Lowerer<'_> {
                 let element = self.element(ty);
                 arguments.push(self.default_value(&element, span));
             }
+            ("Serialize", _) => self.writes_json = true,
             // A list has a method of this name too, which changes it.
             ("Reverse", Receiver::Object(items)) if symbol.is_extension => {
                 items.code = intrinsic::method(items.code.clone(), "AsEnumerable", [], span);

@@ -40,6 +40,7 @@ pub fn push<T>(mut list: Vec<T>, item: T) -> Vec<T> {
 
 pub fn modify(mut modifiers: Modifiers, modifier: Modifier) -> Modifiers {
     modifiers.is_static |= matches!(modifier, Modifier::Static | Modifier::Constant);
+    modifiers.is_public |= modifier == Modifier::Public;
     modifiers.is_constant |= modifier == Modifier::Constant;
     modifiers.is_virtual |= modifier == Modifier::Virtual;
     modifiers.is_flags |= modifier == Modifier::Flags;

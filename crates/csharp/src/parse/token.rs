@@ -11,6 +11,7 @@ pub type Spanned = (Token, Span);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Modifier {
+    Public,
     Static,
     Constant,
     Virtual,
@@ -138,8 +139,10 @@ impl Token {
             "static" => Token::Modifier(Modifier::Static),
             "const" => Token::Modifier(Modifier::Constant),
             "virtual" | "override" | "abstract" => Token::Modifier(Modifier::Virtual),
-            "public" | "private" | "protected" | "internal" | "readonly" | "sealed"
-            | "volatile" => Token::Modifier(Modifier::Other),
+            "public" => Token::Modifier(Modifier::Public),
+            "private" | "protected" | "internal" | "readonly" | "sealed" | "volatile" => {
+                Token::Modifier(Modifier::Other)
+            }
             _ => {
                 if let Some(keyword) = KEYWORDS.iter().find(|keyword| **keyword == word) {
                     Token::Keyword(keyword)

@@ -9,6 +9,7 @@ pub mod encoding;
 pub mod environment;
 pub mod escaping;
 mod exceptions;
+mod json;
 mod management;
 mod math;
 mod numbers;
@@ -44,6 +45,7 @@ pub const TYPES: &[&[Type]] = &[
     version::TYPES,
     culture::TYPES,
     environment::TYPES,
+    json::TYPES,
     management::TYPES,
     exceptions::TYPES,
 ];
