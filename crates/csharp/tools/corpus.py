@@ -23,7 +23,7 @@ INCLUDE = re.compile(r"<#@\s*include\s+file\s*=\s*[\"']([^\"']+)", re.IGNORECASE
 SYNTAX = {"template-syntax", "script-syntax", "bad-directive"}
 LACKS = {"unsupported", "unknown-variable", "unknown-function", "unknown-member", "unknown-type"}
 # From the worst to the best.
-VERDICTS = ("own assembly", "missing file", "does not parse", "lacks something", "complete")
+VERDICTS = ("own assembly", "missing file", "never compiled", "does not parse", "lacks something", "complete")
 
 Fault = tuple[str, str]
 
@@ -38,8 +38,19 @@ def included_names(text: str) -> set[str]:
     return {re.split(r"[\\/]", path)[-1].lower() for path in INCLUDE.findall(text)}
 
 
+def with_includes(name: str, texts: dict[Path, str]) -> set[str]:
+    """A file's name, and those of all that it includes."""
+    names: set[str] = set()
+    more = {name}
+    while more:
+        names |= more
+        more = {inner for path, text in texts.items() if path.name.lower() in more for inner in included_names(text)}
+        more -= names
+    return names
+
+
 def verdict_for(code: str, message: str, line: str) -> str | None:
-    if "cannot load the assembly" in message:
+    if "cannot load the assembly" in message or "Reflection.Assembly.Load" in message:
         return "own assembly"
     if code == "missing-file" and "<#@" in line:
         return "missing file"
@@ -72,14 +83,20 @@ def judge(bscript: str, repository: Path) -> Iterator[tuple[Path, Fault]]:
     scripts = [
         path for path, text in texts.items() if NUGGET.search(text) and not VISUAL_BASIC.search(text)
     ]
+    compiled: set[str] = set()
     for script in scripts:
         if script.name.lower() not in included:
             for file, fault in faults(bscript, script):
                 found[script].append(fault)
                 found[file].append(fault)
+            if all(verdict == "lacks something" for verdict, _ in found[script]):
+                compiled |= with_includes(script.name.lower(), texts)
     for script in scripts:
         worst = min(found[script], key=lambda fault: VERDICTS.index(fault[0]), default=None)
-        yield script, worst or ("complete", "")
+        if worst or script.name.lower() in compiled:
+            yield script, worst or ("complete", "")
+        else:
+            yield script, ("never compiled", "no script that compiles includes it")
 
 
 def main() -> None:

@@ -4,7 +4,7 @@
 use bscript_model::sql::sql_type;
 use bscript_model::{ColumnType, Kind};
 use bscript_runtime::{Name, nodes};
-use bscript_source::FileId;
+use bscript_source::{Code, Fault, FileId};
 use uuid::Uuid;
 
 use super::classes;
@@ -31,7 +31,11 @@ pub const ENTRY: Member = row("dynamic Item(string key);", |a| {
     entry.map_err(|error| match error.fault() {
         Some(fault) => {
             let message = "The given key was not present in the dictionary.";
-            exception::thrown_as("KeyNotFoundException", fault.clone(), message)
+            let fault = Fault {
+                code: Code::ScriptException,
+                ..fault.clone()
+            };
+            exception::thrown_as("KeyNotFoundException", fault, message)
         }
         None => error,
     })
@@ -93,6 +97,9 @@ pub const TYPES: &[Type] = &[
     Type::enumeration(NAMESPACE, "enum Language", "None Inherited Lcid1030=1030 Lcid1031 Lcid1033=1033 Lcid1035=1035 Lcid1036 Lcid1040=1040 Lcid1041 Lcid1043=1043 Lcid1044 Lcid1045 Lcid1046 Lcid1053=1053 Lcid2052=2052 Lcid2057=2057 Lcid3081=3081 Lcid3082"),
     Type::new("Varigence.Biml.CoreLowerer.TSqlEmitter", "class TSqlTypeTranslator", &[
         row("static string Translate(DbType type, int length, int precision, int scale, string customType = null);", translate),
+    ]),
+    Type::new("Varigence.Utility.Extensions", "class StringChecker", &[
+        row("static bool IsNullOrWhiteSpace(string value);", |a| ok(a.text_or_empty(0)?.trim().is_empty())),
     ]),
     Type::new("Varigence.Utility.ActiveDirectory", "class ActiveDirectoryHelper", &[
         row("static string GetDomain();", |a| variable(a, &["USERDNSDOMAIN", "USERDOMAIN"])),
