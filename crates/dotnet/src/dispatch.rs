@@ -192,7 +192,7 @@ pub fn set(call: &mut Call, this: &Value, name: &Name, value: &Value) -> Result 
         });
     };
     if let Some(result) = run(call, table, this, name.as_str(), Access::Set, values) {
-        result?;
+        _ = result?;
     } else if !object.set(call, name, value.clone())?
         && call_method(call, this, &format!("set {name}"), values)?.is_none()
     {
@@ -283,7 +283,7 @@ pub fn set_index(call: &mut Call, this: &Value, values: &[Value]) -> Result {
     }
     let table = table_of(this);
     if let Some(result) = run(call, table, this, "Item", Access::Set, values) {
-        result?;
+        _ = result?;
     } else if call_method(call, this, "set Item", values)?.is_none() {
         let own = this
             .object()

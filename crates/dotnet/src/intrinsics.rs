@@ -169,7 +169,7 @@ pub static INTRINSICS: &[Function] = &[
         Ok(expect::<Variable>(&v[0])?.0.borrow().clone())
     }),
     intrinsic(&["__write"], "cell, value", |_, v| {
-        expect::<Variable>(&v[0])?.0.replace(v[1].clone());
+        *expect::<Variable>(&v[0])?.0.borrow_mut() = v[1].clone();
         Ok(v[1].clone())
     }),
     intrinsic(&["__throw"], "exception", |call, v| {

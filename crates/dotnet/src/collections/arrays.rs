@@ -112,7 +112,7 @@ pub const TYPES: &[Type] = &[Type::new(
                 .map_or_else(|| List::new::<Value>("Array", []), |old| old.copy());
             let blank = resized.blank();
             resized.change(|items| items.resize(length, blank))?;
-            variable.0.replace(handle(resized));
+            *variable.0.borrow_mut() = handle(resized);
             ok(())
         }),
     ],

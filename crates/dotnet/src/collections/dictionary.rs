@@ -12,7 +12,6 @@ use crate::prelude::*;
 use crate::values::equality::{Key, Keys};
 use crate::values::list::check_count;
 use crate::values::order::{Comparer, Rank};
-use crate::values::release::release;
 use crate::values::sequence::{Walk, from_fn};
 use crate::values::{show, string};
 
@@ -350,7 +349,7 @@ impl Object for Dictionary {
         let entry = |(key, value): (Value, Value)| {
             Some((
                 string(&key)
-                    .or_else(|| Number::of(&key).and(key.to_text().ok()))?
+                    .or_else(|| Number::of(&key).and_then(|_| key.to_text().ok()))?
                     .as_str()
                     .into(),
                 value,

@@ -209,7 +209,7 @@ impl Enumerator {
         };
         let item = walk.next(call)?;
         self.walk.set(item.is_some().then_some(walk));
-        self.current.replace(item.clone().unwrap_or_default());
+        *self.current.borrow_mut() = item.clone().unwrap_or_default();
         Ok(item)
     }
 }

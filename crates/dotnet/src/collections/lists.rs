@@ -54,7 +54,7 @@ pub const TYPES: &[Type] = &[
                 }
                 let removed = items.len() - kept.len();
                 if removed > 0 {
-                    list.splice(0..items.len(), kept)?;
+                    _ = list.splice(0..items.len(), kept)?;
                 }
                 ok(removed)
             }),

@@ -48,6 +48,10 @@ fn list(call: &Call, folder: &std::path::Path) -> Result<Vec<Entry>> {
 
 /// Only `*` and `?` are special on Windows, and `.*` at the end also matches no extension.
 fn matcher(pattern: &str) -> Result<GlobMatcher> {
+    const LONGEST_NAME: usize = 255;
+    if pattern.chars().count() > LONGEST_NAME {
+        return Err(throw("IOException", "The search pattern is too long."));
+    }
     let (stem, end) = pattern
         .strip_suffix(".*")
         .map_or((pattern, ""), |stem| (stem, "{,.*}"));

@@ -5,6 +5,8 @@
 
 use std::str::Chars;
 
+use rustc_hash::FxHashMap;
+
 /// The bits of `RegexOptions`.
 pub mod option {
     pub const IGNORE_CASE: i64 = 1;
@@ -13,6 +15,9 @@ pub mod option {
     pub const SINGLELINE: i64 = 16;
     pub const IGNORE_WHITESPACE: i64 = 32;
 }
+
+/// Groups within one another that `fancy-regex` can read.
+const DEEPEST: usize = 60;
 
 /// A group as .NET shows it.
 pub struct Group {
@@ -80,10 +85,12 @@ impl<'a> Translator<'a> {
             repeats: false,
         }];
         let mut captures: Vec<_> = (1..).zip(&this.captures).collect();
+        let mut positions = FxHashMap::default();
         captures.sort_by_key(|(_, (name, _))| name.is_some());
         for (capture, &(name, repeats)) in captures {
             let name = name.map_or_else(|| groups.len().to_string(), str::to_owned);
-            match groups.iter_mut().find(|group| group.name == name) {
+            let position = *positions.entry(name.clone()).or_insert(groups.len());
+match groups.get_mut(position) {
                 Some(group) => {
                     group.captures.push(capture);
                     group.repeats = true;
@@ -170,7 +177,7 @@ impl<'a> Translator<'a> {
                 _ => self.literal('{'),
             },
             '#' if self.has(option::IGNORE_WHITESPACE) => {
-                drop(self.take_while(usize::MAX, |c| c != '\n'))
+                self.take_while(usize::MAX, |c| c != '\n');
             }
             _ if character.is_ascii_whitespace() && self.has(option::IGNORE_WHITESPACE) => {}
             _ => self.literal(character),
@@ -179,6 +186,9 @@ impl<'a> Translator<'a> {
     }
 
     fn group(&mut self) -> Result<(), Refusal> {
+        if self.open.len() == DEEPEST {
+            return Err(Refusal::Unsupported("groups that are nested so deeply"));
+        }
         let outside = (self.options, self.captures.len());
         if !self.take("?") {
             if self.has(option::EXPLICIT_CAPTURE) {

@@ -33,7 +33,7 @@ pub const TYPES: &[Type] = &[
         "static DialogResult Show(string text, string caption = null, MessageBoxButtons buttons = 0, MessageBoxIcon icon = 0);",
         |a| {
             let (text, caption) = (a.shown(0)?, a.text_or_empty(1)?);
-            note(a, if caption.is_empty() { text.into() } else { format!("{caption}: {text}") })?;
+            _ = note(a, if caption.is_empty() { text.into() } else { format!("{caption}: {text}") })?;
             Ok(named("DialogResult", "OK"))
         },
     )])

@@ -43,13 +43,13 @@ pub const TYPES: &[Type] = &[
         row("static int DivRem(int a, int b, out int result);", |a| {
             use crate::values::number::Operator::{Divide, Remainder};
             let [quotient, remainder] = [Divide, Remainder].map(|operator| Result::Ok(a.number(0)?.apply(operator, a.number(1)?, Overflow::Throws)?));
-            a.object::<Variable>(2)?.0.replace(remainder?.into_value());
+            *a.object::<Variable>(2)?.0.borrow_mut() = remainder?.into_value();
             ok(quotient?)
         }),
     ]),
     Type::enumeration("System", "enum MidpointRounding", "ToEven AwayFromZero"),
     Type::new("System", "class Random", &[
-        row("void new(); void new(int Seed);", |a| {
+        row("void new(); void new(int seed);", |a| {
             let seed = if a.count() == 0 { a.call.session().new_guid().as_u128() as i64 } else { a.int(0)? };
             Ok(handle(Random::new(seed as i32)))
         }),

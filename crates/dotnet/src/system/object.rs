@@ -136,8 +136,8 @@ pub const TYPES: &[Type] = &[
             let factory = a.field("factory")?;
             if !factory.is_unit() {
                 let made = a.call.invoke(&factory, &[])?;
-                a.set_field("made", made)?;
-                a.set_field("factory", ())?;
+                _ = a.set_field("made", made)?;
+                _ = a.set_field("factory", ())?;
             }
             a.field("made")
         }),

@@ -31,6 +31,8 @@ impl Object for Regex {
 struct Compiled(RefCell<FxHashMap<(Text, i64), Rc<Regex>>>);
 
 const MOST_REMEMBERED: usize = 1000;
+/// A search cannot be interrupted, and may step back once for each character that it passes.
+const MOST_STEPS_BACK: usize = 30_000_000;
 
 impl Regex {
     fn new(call: &Call, source: Text, options: i64) -> Result<Rc<Self>> {
@@ -44,7 +46,7 @@ impl Regex {
         let translation =
             pattern::translate(&source, options).map_err(|refusal| refused(&source, refusal))?;
         let compiled =
-            fancy_regex::Regex::new(&translation.pattern).map_err(|error| match error {
+            fancy_regex::RegexBuilder::new(&translation.pattern).backtrack_limit(MOST_STEPS_BACK).build().map_err(|error| match error {
                 fancy_regex::Error::ParseError(_, reason) => {
                     exception::argument(format!("parsing \"{source}\" - {reason}"))
                 }
@@ -66,7 +68,8 @@ impl Regex {
     }
 
     /// The first match from a byte offset on, which may be one that failed.
-    pub fn find(self: &Rc<Self>, input: &Text, start: usize) -> Result<Match> {
+    pub fn find(self: &Rc<Self>, call: &Call, input: &Text, start: usize) -> Result<Match> {
+ call.spend(MOST_STEPS_BACK)?;
         let found = if start <= input.len() {
             self.compiled.captures_from_pos(input.as_str(), start)
         } else {
@@ -104,11 +107,10 @@ impl Regex {
         start: usize,
         most: usize,
     ) -> Result<Vec<Match>> {
-        let (mut all, mut found) = (Vec::new(), self.find(input, start)?);
+        let (mut all, mut found) = (Vec::new(), self.find(call, input, start)?);
         while found.span(0).is_some() && all.len() < most {
-            call.tick()?;
             list::check_count(all.len())?;
-            let next = found.next_match()?;
+            let next = found.next_match(call)?;
             all.push(std::mem::replace(&mut found, next));
         }
         Ok(all)
@@ -163,7 +165,7 @@ pub const TYPES: &[Type] = &[
             std::iter::from_fn(next).collect::<std::result::Result<String, _>>().map(Value::from).map_err(|refusal| refused(&text, refusal))
         }),
     ])
-    .help("Conditional and balancing groups and named Unicode blocks are errors. So is a match that backtracks a million times."),
+    .help("Conditional and balancing groups and named Unicode blocks are errors. So is a match that backtracks 30 million times."),
     Type::enumeration(
         "System.Text.RegularExpressions",
         "[Flags] enum RegexOptions",
@@ -190,7 +192,7 @@ fn start(a: &Args, position: usize, input: &Text) -> Result<usize> {
 
 fn first(a: &Args) -> Result<Match> {
     let input = a.text(0)?;
-    regex(a)?.find(&input, start(a, 1, &input)?)
+    regex(a)?.find(a.call, &input, start(a, 1, &input)?)
 }
 
 fn replace(a: &mut Args) -> Result {

@@ -35,7 +35,7 @@ impl Match {
         })
     }
 
-    pub fn next_match(&self) -> Result<Self> {
+    pub fn next_match(&self, call: &Call) -> Result<Self> {
         let Some(span) = self.span(0) else {
             return Ok(self.clone());
         };
@@ -47,7 +47,7 @@ impl Match {
         } else {
             0
         };
-        self.regex.find(&self.input, span.end + step)
+        self.regex.find(call, &self.input, span.end + step)
     }
 
     /// Writes a replacement, with `$1`, `${name}` and their kin filled in.
@@ -167,7 +167,7 @@ pub const TYPES: &[Type] = &[
         &[
             row("GroupCollection Groups;", |a| Ok(handle(Groups(a.this()?)))),
             row("Match NextMatch();", |a| {
-                a.this::<Match>()?.next_match().map(handle)
+                a.this::<Match>()?.next_match(a.call).map(handle)
             }),
             row("string Result(string replacement);", |a| {
                 let mut result = String::new();

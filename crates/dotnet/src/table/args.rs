@@ -190,7 +190,7 @@ impl<'a> Args<'a, '_> {
     pub fn try_out(&self, found: Option<Value>, default: Value) -> Result {
         let cell = self.object::<crate::values::Variable>(self.count().saturating_sub(1))?;
         let is_found = found.is_some();
-        cell.0.replace(found.unwrap_or(default));
+        *cell.0.borrow_mut() = found.unwrap_or(default);
         ok(is_found)
     }
 

@@ -3,11 +3,9 @@
 use super::declaration::{declarations, header};
 use super::{SECTIONS, Type};
 
-const INTRODUCTION: &str = include_str!("introduction.md");
-
-/// The text of `docs/csharp-api.md`.
+/// The generated part of `docs/csharp-api.md`.
 pub fn reference() -> String {
-    let mut page = INTRODUCTION.to_owned();
+    let mut page = String::new();
     for (heading, tables) in SECTIONS {
         page += &format!("\n## {heading}\n");
         let types = tables.iter().copied().flatten();

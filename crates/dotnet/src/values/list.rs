@@ -5,7 +5,6 @@ use std::collections::VecDeque;
 use bscript_source::limits;
 
 use super::cast::default_of;
-use super::release::release;
 use super::sequence::{Walk, from_fn};
 use super::types::TypeOf;
 use crate::prelude::*;

@@ -13,7 +13,6 @@ pub mod number;
 pub mod operators;
 pub mod order;
 pub mod record;
-pub mod release;
 pub mod ruler;
 pub mod sequence;
 pub mod show;

@@ -156,7 +156,7 @@ pub fn method(this: &Value, name: &str, count: usize) -> Option<Value> {
 
 impl Drop for Record {
     fn drop(&mut self) {
-        super::release::release(self.fields.take());
+        release(self.fields.take());
     }
 }
 

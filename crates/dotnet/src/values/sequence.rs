@@ -4,7 +4,6 @@ use bscript_source::{Code, limits};
 
 use super::list::check_count;
 use super::record::call_method;
-use super::release::release;
 use super::types::table_of;
 use super::{string, type_name};
 use crate::collections::dictionary::Dictionary;

@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use bscript_source::limits::OUTPUT_BYTES;
+
 use super::tree::{Kind, Name, Node, XML};
 
 #[derive(Clone, Copy, Default)]
@@ -74,6 +76,10 @@ impl Writer {
 
     /// `depth` is `None` where white space would change the content.
     fn node(&mut self, node: &Rc<Node>, depth: Option<usize>) {
+        // Whoever takes this text refuses it.
+        if self.out.len() > OUTPUT_BYTES {
+ return;
+}
         let (name, text) = (node.name.borrow(), node.text.borrow());
         if !node.is_text() && node.kind != Kind::Document {
             self.new_line(depth);

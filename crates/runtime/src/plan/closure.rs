@@ -22,6 +22,12 @@ pub struct Closure {
     pub(super) captured: Vec<Value>,
 }
 
+impl Drop for Closure {
+    fn drop(&mut self) {
+        crate::release(std::mem::take(&mut self.captured));
+    }
+}
+
 impl Closure {
     pub fn arity(&self) -> usize {
         self.unit.routines[self.routine]
@@ -152,10 +158,9 @@ impl Object for Closure {
                     let closure = given[0]
                         .downcast::<Closure>()
                         .ok_or_else(|| given[0].mismatch("a function"))?;
-                    Ok(handle(Closure {
-                        captured: [&closure.captured, &given[1..]].concat(),
-                        ..Closure::clone(&closure)
-                    }))
+                    let mut curried = Closure::clone(&closure);
+                    curried.captured.extend_from_slice(&given[1..]);
+                    Ok(handle(curried))
                 },
             ),
         ];

@@ -31,7 +31,7 @@ impl Object for Group {
 
 impl Drop for Group {
     fn drop(&mut self) {
-        crate::values::release::release(self.key.take());
+        release(self.key.take());
     }
 }
 

@@ -81,6 +81,6 @@ impl Object for Ordered {
 
 impl Drop for Ordered {
     fn drop(&mut self) {
-        crate::values::release::release((self.source.take(), std::mem::take(&mut self.criteria)));
+        release((self.source.take(), std::mem::take(&mut self.criteria)));
     }
 }
