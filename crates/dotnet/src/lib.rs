@@ -29,7 +29,9 @@ mod prelude {
     pub use std::cell::{Cell, RefCell};
     pub use std::rc::Rc;
 
-    pub use bscript_runtime::{Call, Cursor, Error, Object, Result, Text, Value, ValueExt, handle, release};
+    pub use bscript_runtime::{
+        Call, Cursor, Error, Object, Result, Text, Value, ValueExt, handle, release,
+    };
 
     pub use crate::table::args::Args;
     pub use crate::table::{Member, Type, row, stored};

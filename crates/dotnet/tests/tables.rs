@@ -7,7 +7,10 @@ use std::sync::Arc;
 
 use bscript_dotnet::{INTRINSICS, api, reference};
 use bscript_metadata::Host;
-use bscript_runtime::{Arguments, Call, FrontEnd, Library, Name, Rejection, Result, Script, Session, Settings, Templates, Value, ValueExt};
+use bscript_runtime::{
+    Arguments, Call, FrontEnd, Library, Name, Rejection, Result, Script, Session, Settings,
+    Templates, Value, ValueExt,
+};
 use bscript_source::Generated;
 use bscript_syntax::Language;
 
@@ -20,14 +23,20 @@ fn the_manual_lists_the_tables() {
     if std::env::var_os("BLESS").is_some() {
         std::fs::write(&path, &wanted).unwrap();
     } else {
-        assert!(page == wanted, "docs/csharp-api.md is out of date: run the tests with BLESS=1");
+        assert!(
+            page == wanted,
+            "docs/csharp-api.md is out of date: run the tests with BLESS=1"
+        );
     }
 }
 
 /// The types that come from tables, and not from the vocabulary.
 fn tabled() -> Vec<&'static str> {
     let page = reference();
-    api::type_names().into_iter().filter(|name| page.contains(&format!("### {name}\n"))).collect()
+    api::type_names()
+        .into_iter()
+        .filter(|name| page.contains(&format!("### {name}\n")))
+        .collect()
 }
 
 #[test]
@@ -37,9 +46,17 @@ fn declarations_name_only_types_that_exist() {
     for owner in tabled() {
         for member in api::member_names(owner) {
             let parts = api::members(owner, member).unwrap().split([',', ';']);
-let words = parts.filter_map(|part| part.split('=').next()).flat_map(|part| part.split(|c: char| !c.is_alphanumeric() && c != '_'));
-            let types = words.filter(|word| word.len() > 1 && word.starts_with(char::is_uppercase) && *word != member);
-            unknown.extend(types.filter(|name| !DELEGATES.contains(name) && api::declaration(name).is_none()).map(|name| format!("{owner}.{member}: {name}")));
+            let words = parts
+                .filter_map(|part| part.split('=').next())
+                .flat_map(|part| part.split(|c: char| !c.is_alphanumeric() && c != '_'));
+            let types = words.filter(|word| {
+                word.len() > 1 && word.starts_with(char::is_uppercase) && *word != member
+            });
+            unknown.extend(
+                types
+                    .filter(|name| !DELEGATES.contains(name) && api::declaration(name).is_none())
+                    .map(|name| format!("{owner}.{member}: {name}")),
+            );
         }
     }
     assert_eq!(unknown, BTreeSet::new());
@@ -66,21 +83,33 @@ explore([(), true, false, -1, 0, 1, 2, 3, 40, 2147483647, -2147483648, 922337203
 /// Uses every member with random arguments. What members give joins the values to choose from.
 fn explore(call: &mut Call, given: &[Value]) -> Result {
     let seeds = call.items(&given[0])?;
-    let mut random = fastrand::Rng::with_seed(std::env::var("SEED").map_or(1, |seed| seed.parse().unwrap()));
-    let (mut found, mut panics, mut successes) = (BTreeMap::<String, Value>::new(), BTreeSet::new(), 0);
+    let mut random =
+        fastrand::Rng::with_seed(std::env::var("SEED").map_or(1, |seed| seed.parse().unwrap()));
+    let (mut found, mut panics, mut successes) =
+        (BTreeMap::<String, Value>::new(), BTreeSet::new(), 0);
     let types = tabled();
     for _ in 0..4 {
         for &owner in &types {
             let pool: Vec<_> = seeds.iter().chain(found.values()).cloned().collect();
-            let is_instance = |value: &&Value| call.function(&Name::new("__is"), &[(*value).clone(), owner.into()]).unwrap().unwrap().as_bool() == Ok(true);
+            let is_instance = |value: &&Value| {
+                call.function(&Name::new("__is"), &[(*value).clone(), owner.into()])
+                    .unwrap()
+                    .unwrap()
+                    .as_bool()
+                    == Ok(true)
+            };
             let instances: Vec<_> = pool.iter().filter(is_instance).collect();
             for member in api::member_names(owner) {
                 for _ in 0..20 {
-                    let mut arguments: Vec<Value> = match random.choice(&instances).filter(|_| random.u8(..4) > 0) {
-                        Some(&receiver) => vec![receiver.clone(), member.into()],
-                        None => vec![owner.into(), member.into()],
-                    };
-                    let (is_static, count) = (arguments[0].string().is_some_and(|text| text == owner), random.usize(..5).min(random.usize(..6)));
+                    let mut arguments: Vec<Value> =
+                        match random.choice(&instances).filter(|_| random.u8(..4) > 0) {
+                            Some(&receiver) => vec![receiver.clone(), member.into()],
+                            None => vec![owner.into(), member.into()],
+                        };
+                    let (is_static, count) = (
+                        arguments[0].string().is_some_and(|text| text == owner),
+                        random.usize(..5).min(random.usize(..6)),
+                    );
                     for _ in 0..count {
                         let from = if random.u8(..4) > 0 { &seeds } else { &pool };
                         arguments.extend(random.choice(from).cloned());
@@ -102,7 +131,10 @@ fn explore(call: &mut Call, given: &[Value]) -> Result {
                         Ok(Some(result)) => {
                             successes += 1;
                             // An endless sequence would only use up the time.
-                            found.extend((result.is_variant() && owner != "Enumerable").then(|| (result.kind(), result)));
+                            found.extend(
+                                (result.is_variant() && owner != "Enumerable")
+                                    .then(|| (result.kind(), result)),
+                            );
                         }
                         Ok(None) => {}
                         Err(_) => _ = panics.insert(format!("{owner}.{member}")),
@@ -112,7 +144,11 @@ fn explore(call: &mut Call, given: &[Value]) -> Result {
         }
     }
     assert_eq!(panics, BTreeSet::new());
-    assert!(successes > 5_000 && found.len() > 80, "{successes} uses gave {} types", found.len());
+    assert!(
+        successes > 5_000 && found.len() > 80,
+        "{successes} uses gave {} types",
+        found.len()
+    );
     Ok(Value::UNIT)
 }
 
@@ -121,9 +157,29 @@ fn no_member_panics_whatever_it_is_given() {
     let (mut library, host) = (Library::default(), Host::new());
     library.extend(INTRINSICS);
     library.add("explore", Arc::new(explore));
-    let templates = Templates::new(host.files().clone(), library.into(), Arc::new(NoCSharp), Language::Rhai);
-    let template = templates.compile(&templates.parse_text(Path::new("explore.biml"), SEEDS).unwrap(), None).unwrap();
-    let session = Session::new(templates.into(), host, Settings { time_limit: std::time::Duration::MAX, pinned_time: Some(0), ..Settings::default() });
+    let templates = Templates::new(
+        host.files().clone(),
+        library.into(),
+        Arc::new(NoCSharp),
+        Language::Rhai,
+    );
+    let template = templates
+        .compile(
+            &templates
+                .parse_text(Path::new("explore.biml"), SEEDS)
+                .unwrap(),
+            None,
+        )
+        .unwrap();
+    let session = Session::new(
+        templates.into(),
+        host,
+        Settings {
+            time_limit: std::time::Duration::MAX,
+            pinned_time: Some(0),
+            ..Settings::default()
+        },
+    );
     let rendered = session.render(&template, Arguments::Positional(Vec::new()));
     assert!(rendered.is_some(), "{:?}", session.take_diagnostics());
 }

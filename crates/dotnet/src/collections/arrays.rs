@@ -29,15 +29,19 @@ pub const TYPES: &[Type] = &[Type::new(
         row("object Clone();", |a| Ok(handle(a.this::<List>()?.copy()))),
         row("static U[] Empty<U>();", |_| Ok(array::<Value>([]))),
         row(
-            "static int IndexOf<U>(U[] array, U value, int startIndex = 0, int count = 0); static int LastIndexOf<U>(U[] array, U value, int startIndex = 0, int count = 0);",
+            "static int IndexOf<U>(U[] array, U value, int startIndex = 0, int count = 0); \
+             static int LastIndexOf<U>(U[] array, U value, int startIndex = 0, int count = 0);",
             searching::index_of,
         ),
         row(
-            "static U Find<U>(U[] array, Predicate<U> match); static U FindLast<U>(U[] array, Predicate<U> match);",
+            "static U Find<U>(U[] array, Predicate<U> match); \
+             static U FindLast<U>(U[] array, Predicate<U> match);",
             searching::find,
         ),
         row(
-            "static int FindIndex<U>(U[] array, Predicate<U> match); static int FindIndex<U>(U[] array, int startIndex, Predicate<U> match); static int FindLastIndex<U>(U[] array, Predicate<U> match);",
+            "static int FindIndex<U>(U[] array, Predicate<U> match); \
+             static int FindIndex<U>(U[] array, int startIndex, Predicate<U> match); \
+             static int FindLastIndex<U>(U[] array, Predicate<U> match);",
             searching::find_index,
         ),
         row(
@@ -65,7 +69,10 @@ pub const TYPES: &[Type] = &[Type::new(
             searching::reverse,
         ),
         row(
-            "static void Sort<U>(U[] array, IComparer<U> comparer = null); static void Sort<U>(U[] array, Comparison<U> comparison); static void Sort<U>(U[] array, int index, int length, IComparer<U> comparer = null); static void Sort<U>(U[] keys, Array items, IComparer<U> comparer = null);",
+            "static void Sort<U>(U[] array, IComparer<U> comparer = null); \
+             static void Sort<U>(U[] array, Comparison<U> comparison); \
+             static void Sort<U>(U[] array, int index, int length, IComparer<U> comparer = null); \
+             static void Sort<U>(U[] keys, Array items, IComparer<U> comparer = null);",
             searching::sort,
         ),
         row(
@@ -84,7 +91,8 @@ pub const TYPES: &[Type] = &[Type::new(
             },
         ),
         row(
-            "static void Copy(Array source, int sourceIndex, Array destination, int destinationIndex, int length);",
+            "static void Copy(Array source, int sourceIndex, Array destination, \
+                 int destinationIndex, int length);",
             |a| {
                 let start = a.size(1, usize::MAX)?;
                 let items = a

@@ -14,11 +14,14 @@ const PAIR: &[Member] = &[
     row("K Key; V Value;", |a| a.field(a.name)),
 ];
 const NEW_HASHED: Member = row(
-    "void new(IEqualityComparer<K> comparer = null); void new(int capacity, IEqualityComparer<K> comparer = null); void new(IDictionary<K, V> dictionary, IEqualityComparer<K> comparer = null);",
+    "void new(IEqualityComparer<K> comparer = null); \
+     void new(int capacity, IEqualityComparer<K> comparer = null); \
+     void new(IDictionary<K, V> dictionary, IEqualityComparer<K> comparer = null);",
     construct,
 );
 const NEW_SORTED: Member = row(
-    "void new(IComparer<K> comparer = null); void new(IDictionary<K, V> dictionary, IComparer<K> comparer = null);",
+    "void new(IComparer<K> comparer = null); \
+     void new(IDictionary<K, V> dictionary, IComparer<K> comparer = null);",
     construct,
 );
 const CONTAINS: Member = row("bool Contains(object key);", |a| ok(find(a)?.is_some()));
@@ -27,60 +30,111 @@ const ITEM_OR_NULL: Member = row("V Item(K key);", |a| ok(find(a)?)).set(put);
 pub const TYPES: &[Type] = &[
     Type::new(GENERIC, "struct KeyValuePair<K, V>", PAIR),
     Type::new("System.Collections", "struct DictionaryEntry<K, V>", PAIR),
-    Type::new(GENERIC, "interface IReadOnlyDictionary<K, V> : IReadOnlyCollection<KeyValuePair<K, V>>", &[
-        row("V Item(K key);", item),
-        row("bool ContainsKey(K key);", |a| ok(find(a)?.is_some())),
-        row("bool TryGetValue(K key, out V value);", |a| {
-            let found = find(a)?;
-            a.try_out(found, Value::UNIT)
-        }),
-        row("V GetValueOrDefault(K key, V defaultValue = default);", |a| Ok(find(a)?.unwrap_or_else(|| a.at(1).clone()))),
-        row("KeyCollection<K> Keys;", |a| Ok(Dictionary::of(a.call, a.this)?.view(Part::Keys))),
-        row("ReadOnlyCollection<V> Values;", |a| Ok(Dictionary::of(a.call, a.this)?.view(Part::Values))),
-        row("bool ContainsValue(V value);", |a| {
-            let values = Dictionary::of(a.call, a.this)?.view(Part::Values);
-            ok(first_equal(a.call, &values, a.at(0))?.is_some())
-        }),
-    ]),
-    Type::new(GENERIC, "interface IDictionary<K, V> : IReadOnlyDictionary<K, V>, ICollection<KeyValuePair<K, V>>", &[
-        row("V Item(K key);", item).set(put),
-        row("void Add(K key, V value);", |a| {
-            let this = a.this()?;
-            add_new(a.call, &this, a.at(0), a.at(1).clone()).and_then(ok)
-        }),
-        row("void Add(KeyValuePair<K, V> item);", |a| {
-            let this = a.this()?;
-            add_pair(a.call, &this, a.at(0)).and_then(ok)
-        }),
-        row("bool TryAdd(K key, V value);", |a| ok(a.this::<Dictionary>()?.add(a.call, a.required(0)?, a.at(1).clone())?)),
-        row("bool Remove(K key);", |a| ok(a.this::<Dictionary>()?.remove(a.call, a.required(0)?)?)),
-        CLEAR,
-    ])
+    Type::new(
+        GENERIC,
+        "interface IReadOnlyDictionary<K, V> : IReadOnlyCollection<KeyValuePair<K, V>>",
+        &[
+            row("V Item(K key);", item),
+            row("bool ContainsKey(K key);", |a| ok(find(a)?.is_some())),
+            row("bool TryGetValue(K key, out V value);", |a| {
+                let found = find(a)?;
+                a.try_out(found, Value::UNIT)
+            }),
+            row(
+                "V GetValueOrDefault(K key, V defaultValue = default);",
+                |a| Ok(find(a)?.unwrap_or_else(|| a.at(1).clone())),
+            ),
+            row("KeyCollection<K> Keys;", |a| {
+                Ok(Dictionary::of(a.call, a.this)?.view(Part::Keys))
+            }),
+            row("ReadOnlyCollection<V> Values;", |a| {
+                Ok(Dictionary::of(a.call, a.this)?.view(Part::Values))
+            }),
+            row("bool ContainsValue(V value);", |a| {
+                let values = Dictionary::of(a.call, a.this)?.view(Part::Values);
+                ok(first_equal(a.call, &values, a.at(0))?.is_some())
+            }),
+        ],
+    ),
+    Type::new(
+        GENERIC,
+        "interface IDictionary<K, V> : IReadOnlyDictionary<K, V>, ICollection<KeyValuePair<K, V>>",
+        &[
+            row("V Item(K key);", item).set(put),
+            row("void Add(K key, V value);", |a| {
+                let this = a.this()?;
+                add_new(a.call, &this, a.at(0), a.at(1).clone()).and_then(ok)
+            }),
+            row("void Add(KeyValuePair<K, V> item);", |a| {
+                let this = a.this()?;
+                add_pair(a.call, &this, a.at(0)).and_then(ok)
+            }),
+            row("bool TryAdd(K key, V value);", |a| {
+                ok(a.this::<Dictionary>()?
+                    .add(a.call, a.required(0)?, a.at(1).clone())?)
+            }),
+            row("bool Remove(K key);", |a| {
+                ok(a.this::<Dictionary>()?.remove(a.call, a.required(0)?)?)
+            }),
+            CLEAR,
+        ],
+    )
     .help("A map from a Rhai template is one of these, and can only be read."),
     Type::new(GENERIC, "class KeyCollection<K> : IList<K>", &[]),
-    Type::new(GENERIC, "class Dictionary<K, V> : IDictionary<K, V>", &[NEW_HASHED, row("IEqualityComparer<K> Comparer;", comparer)]),
-    Type::new(GENERIC, "class SortedDictionary<K, V> : IDictionary<K, V>", &[NEW_SORTED]),
-    Type::new(GENERIC, "class SortedList<K, V> : IDictionary<K, V>", &[
-        NEW_SORTED,
-        row("int IndexOfKey(K key);", |a| position(a.this::<Dictionary>()?.position(a.call, a.required(0)?)?)),
-        row("void RemoveAt(int index);", remove_at),
-    ]),
-    Type::new("System.Collections", "class Hashtable<K, V> : IDictionary<K, V>, IEnumerable<DictionaryEntry>", &[NEW_HASHED, CONTAINS, ITEM_OR_NULL])
-        .help("It is walked in the order that a `Dictionary` is, where .NET's order depends on hash codes."),
-    Type::new("System.Collections.Specialized", "class OrderedDictionary<K, V> : IDictionary<K, V>, IEnumerable<DictionaryEntry>", &[
-        NEW_HASHED,
-        CONTAINS,
-        row("V Item(dynamic keyOrIndex);", |a| {
-            let key = key_or_position(a)?;
-            ok(a.this::<Dictionary>()?.find(a.call, &key)?)
-        })
-        .set(|a| {
-            let key = key_or_position(a)?;
-            a.this::<Dictionary>()?.put(a.call, &key, a.last().clone()).and_then(ok)
-        }),
-        row("void RemoveAt(int index);", remove_at),
-    ]),
-    Type::new("System.Dynamic", "class ExpandoObject : IDictionary<string, object>", &[row("void new();", construct)]),
+    Type::new(
+        GENERIC,
+        "class Dictionary<K, V> : IDictionary<K, V>",
+        &[NEW_HASHED, row("IEqualityComparer<K> Comparer;", comparer)],
+    ),
+    Type::new(
+        GENERIC,
+        "class SortedDictionary<K, V> : IDictionary<K, V>",
+        &[NEW_SORTED],
+    ),
+    Type::new(
+        GENERIC,
+        "class SortedList<K, V> : IDictionary<K, V>",
+        &[
+            NEW_SORTED,
+            row("int IndexOfKey(K key);", |a| {
+                position(a.this::<Dictionary>()?.position(a.call, a.required(0)?)?)
+            }),
+            row("void RemoveAt(int index);", remove_at),
+        ],
+    ),
+    Type::new(
+        "System.Collections",
+        "class Hashtable<K, V> : IDictionary<K, V>, IEnumerable<DictionaryEntry>",
+        &[NEW_HASHED, CONTAINS, ITEM_OR_NULL],
+    )
+    .help(
+        "It is walked in the order that a `Dictionary` is, where .NET's order depends on hash \
+         codes.",
+    ),
+    Type::new(
+        "System.Collections.Specialized",
+        "class OrderedDictionary<K, V> : IDictionary<K, V>, IEnumerable<DictionaryEntry>",
+        &[
+            NEW_HASHED,
+            CONTAINS,
+            row("V Item(dynamic keyOrIndex);", |a| {
+                let key = key_or_position(a)?;
+                ok(a.this::<Dictionary>()?.find(a.call, &key)?)
+            })
+            .set(|a| {
+                let key = key_or_position(a)?;
+                a.this::<Dictionary>()?
+                    .put(a.call, &key, a.last().clone())
+                    .and_then(ok)
+            }),
+            row("void RemoveAt(int index);", remove_at),
+        ],
+    ),
+    Type::new(
+        "System.Dynamic",
+        "class ExpandoObject : IDictionary<string, object>",
+        &[row("void new();", construct)],
+    ),
 ];
 
 pub const CLEAR: Member = row("void Clear();", |a| {

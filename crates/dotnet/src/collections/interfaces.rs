@@ -142,7 +142,12 @@ pub const TYPES: &[Type] = &[
         "System",
         "class StringComparer : IComparer<string>, IEqualityComparer<string>",
         &[row(
-            "static StringComparer Ordinal; static StringComparer OrdinalIgnoreCase; static StringComparer InvariantCulture; static StringComparer InvariantCultureIgnoreCase; static StringComparer CurrentCulture; static StringComparer CurrentCultureIgnoreCase;",
+            "static StringComparer Ordinal; \
+             static StringComparer OrdinalIgnoreCase; \
+             static StringComparer InvariantCulture; \
+             static StringComparer InvariantCultureIgnoreCase; \
+             static StringComparer CurrentCulture; \
+             static StringComparer CurrentCultureIgnoreCase;",
             |a| {
                 let rule = if a.name.starts_with("Ordinal") {
                     StringRule::ORDINAL
@@ -183,7 +188,8 @@ fn no_such_item(a: &Args) -> Error {
         "Array" => exception::outside_array(),
         _ => throw(
             "ArgumentOutOfRangeException",
-            "Index was out of range. Must be non-negative and less than the size of the collection.\r\nParameter name: index",
+            "Index was out of range. Must be non-negative and less than the size of the \
+             collection.\r\nParameter name: index",
         ),
     }
 }

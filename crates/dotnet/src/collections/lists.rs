@@ -20,7 +20,9 @@ const REVERSE: Member = row(
     searching::reverse,
 );
 const SORT: Member = row(
-    "void Sort(IComparer<T> comparer = null); void Sort(Comparison<T> comparison); void Sort(int index, int count, IComparer<T> comparer);",
+    "void Sort(IComparer<T> comparer = null); \
+     void Sort(Comparison<T> comparison); \
+     void Sort(int index, int count, IComparer<T> comparer);",
     searching::sort,
 );
 const PEEK: Member = row("T Peek();", |a| {
@@ -63,7 +65,8 @@ pub const TYPES: &[Type] = &[
                 Ok(List::of("List", list.slice(a.range(0, list.len())?)?))
             }),
             row(
-                "int IndexOf(T item, int index = 0, int count = 0); int LastIndexOf(T item, int index = 0, int count = 0);",
+                "int IndexOf(T item, int index = 0, int count = 0); \
+                 int LastIndexOf(T item, int index = 0, int count = 0);",
                 searching::index_of,
             ),
             row(
@@ -71,7 +74,11 @@ pub const TYPES: &[Type] = &[
                 searching::find,
             ),
             row(
-                "int FindIndex(Predicate<T> match); int FindIndex(int startIndex, Predicate<T> match); int FindIndex(int startIndex, int count, Predicate<T> match); int FindLastIndex(Predicate<T> match); int FindLastIndex(int startIndex, Predicate<T> match);",
+                "int FindIndex(Predicate<T> match); \
+                 int FindIndex(int startIndex, Predicate<T> match); \
+                 int FindIndex(int startIndex, int count, Predicate<T> match); \
+                 int FindLastIndex(Predicate<T> match); \
+                 int FindLastIndex(int startIndex, Predicate<T> match);",
                 searching::find_index,
             ),
             row("List<T> FindAll(Predicate<T> match);", searching::find_all),

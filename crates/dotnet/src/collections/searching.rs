@@ -132,7 +132,9 @@ pub fn sort(a: &mut Args) -> Result {
     let order = sort::order_of(a.call, &list.slice(range.clone())?, &comparer)?;
     for list in std::iter::once(list).chain(companion) {
         let items = list.slice(range.clone())?;
-        _ = list.overwrite(range.start, order.iter().map(|&from| items[from].clone()).collect(),
+        _ = list.overwrite(
+            range.start,
+            order.iter().map(|&from| items[from].clone()).collect(),
         )?;
     }
     ok(())

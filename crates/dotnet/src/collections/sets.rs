@@ -75,7 +75,8 @@ pub const TYPES: &[Type] = &[
         "class HashSet<T> : ISet<T>",
         &[
             row(
-                "void new(IEqualityComparer<T> comparer = null); void new(IEnumerable<T> collection, IEqualityComparer<T> comparer = null);",
+                "void new(IEqualityComparer<T> comparer = null); \
+                 void new(IEnumerable<T> collection, IEqualityComparer<T> comparer = null);",
                 construct,
             ),
             row("IEqualityComparer<T> Comparer;", comparer),
@@ -86,7 +87,8 @@ pub const TYPES: &[Type] = &[
         "class SortedSet<T> : ISet<T>",
         &[
             row(
-                "void new(IComparer<T> comparer = null); void new(IEnumerable<T> collection, IComparer<T> comparer = null);",
+                "void new(IComparer<T> comparer = null); \
+                 void new(IEnumerable<T> collection, IComparer<T> comparer = null);",
                 construct,
             ),
             row("T Min;", |a| ok(a.this::<Dictionary>()?.item(0))),

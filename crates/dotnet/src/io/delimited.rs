@@ -22,7 +22,8 @@ pub const TYPES: &[Type] = &[
         "class TextFieldParser : IDisposable",
         &[
             row(
-                "void new(dynamic pathStreamOrReader, Encoding defaultEncoding = null, bool detectEncoding = true);",
+                "void new(dynamic pathStreamOrReader, Encoding defaultEncoding = null, \
+                     bool detectEncoding = true);",
                 |a| {
                     let reader = match a.any::<Reader>() {
                         Some(_) => a.at(0).clone(),
@@ -41,7 +42,11 @@ pub const TYPES: &[Type] = &[
                 },
             ),
             stored(
-                "FieldType TextFieldType; bool HasFieldsEnclosedInQuotes; bool TrimWhiteSpace; string[] Delimiters; string[] CommentTokens;",
+                "FieldType TextFieldType; \
+                 bool HasFieldsEnclosedInQuotes; \
+                 bool TrimWhiteSpace; \
+                 string[] Delimiters; \
+                 string[] CommentTokens;",
             ),
             row("void SetDelimiters(params string[] delimiters);", |a| {
                 let delimiters = array(a.spread(0)?);

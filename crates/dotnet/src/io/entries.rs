@@ -48,7 +48,10 @@ pub const TYPES: &[Type] = &[
                 files::create_text,
             ),
             row(
-                "FileStream Open(FileMode mode, FileAccess access = 3, FileShare share = 0); FileStream OpenRead(); FileStream OpenWrite(); FileStream Create();",
+                "FileStream Open(FileMode mode, FileAccess access = 3, FileShare share = 0); \
+                 FileStream OpenRead(); \
+                 FileStream OpenWrite(); \
+                 FileStream Create();",
                 files::open,
             ),
             row(
@@ -76,7 +79,16 @@ pub const TYPES: &[Type] = &[
                 Ok(info(a.call, "DirectoryInfo", root(&own_path(a)?)))
             }),
             row(
-                "FileInfo[] GetFiles(string searchPattern = \"*\", SearchOption searchOption = 0); DirectoryInfo[] GetDirectories(string searchPattern = \"*\", SearchOption searchOption = 0); FileSystemInfo[] GetFileSystemInfos(string searchPattern = \"*\", SearchOption searchOption = 0); IEnumerable<FileInfo> EnumerateFiles(string searchPattern = \"*\", SearchOption searchOption = 0); IEnumerable<DirectoryInfo> EnumerateDirectories(string searchPattern = \"*\", SearchOption searchOption = 0);",
+                "FileInfo[] GetFiles(string searchPattern = \"*\", \
+                     SearchOption searchOption = 0); \
+                 DirectoryInfo[] GetDirectories(string searchPattern = \"*\", \
+                     SearchOption searchOption = 0); \
+                 FileSystemInfo[] GetFileSystemInfos(string searchPattern = \"*\", \
+                     SearchOption searchOption = 0); \
+                 IEnumerable<FileInfo> EnumerateFiles(string searchPattern = \"*\", \
+                     SearchOption searchOption = 0); \
+                 IEnumerable<DirectoryInfo> EnumerateDirectories(string searchPattern = \"*\", \
+                     SearchOption searchOption = 0);",
                 |a| {
                     let found = folders::search(a, &a.field("FullName")?.to_text()?)?.into_iter();
                     Ok(array(found.map(|(path, is_folder)| {

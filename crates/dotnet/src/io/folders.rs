@@ -13,18 +13,47 @@ use crate::prelude::*;
 use crate::values::list::check_count;
 
 pub const TYPES: &[Type] = &[
-    Type::new(IO, "class Directory", &[
-        row("static bool Exists(string path);", |a| exists(a, true)),
-        row(
-            "static string[] GetFiles(string path, string searchPattern = \"*\", SearchOption searchOption = 0); static string[] GetDirectories(string path, string searchPattern = \"*\", SearchOption searchOption = 0); static string[] GetFileSystemEntries(string path, string searchPattern = \"*\", SearchOption searchOption = 0); static IEnumerable<string> EnumerateFiles(string path, string searchPattern = \"*\", SearchOption searchOption = 0); static IEnumerable<string> EnumerateDirectories(string path, string searchPattern = \"*\", SearchOption searchOption = 0);",
-            |a| Ok(array(search(a, &a.text(0)?)?.into_iter().map(|(path, _)| path))),
-        ),
-        row("static DirectoryInfo CreateDirectory(string path);", |a| create(a).and(Ok(entries::info(a.call, "DirectoryInfo", &a.text(0)?)))),
-        row("static void Delete(string path, bool recursive = false);", delete),
-        row("static string GetCurrentDirectory();", |a| ok(full_path(a.call, "."))),
-        row("static DirectoryInfo GetParent(string path);", |a| Ok(entries::parent(a.call, &full_path(a.call, &a.text(0)?)))),
-    ])
-    .help("The current directory is the template's folder. A pattern matches whole names, so `*.xls` does not find `a.xlsx`."),
+    Type::new(
+        IO,
+        "class Directory",
+        &[
+            row("static bool Exists(string path);", |a| exists(a, true)),
+            row(
+                "static string[] GetFiles(string path, string searchPattern = \"*\", \
+                     SearchOption searchOption = 0); \
+                 static string[] GetDirectories(string path, string searchPattern = \"*\", \
+                     SearchOption searchOption = 0); \
+                 static string[] GetFileSystemEntries(string path, string searchPattern = \"*\", \
+                     SearchOption searchOption = 0); \
+                 static IEnumerable<string> EnumerateFiles(string path, \
+                     string searchPattern = \"*\", SearchOption searchOption = 0); \
+                 static IEnumerable<string> EnumerateDirectories(string path, \
+                     string searchPattern = \"*\", SearchOption searchOption = 0);",
+                |a| {
+                    Ok(array(
+                        search(a, &a.text(0)?)?.into_iter().map(|(path, _)| path),
+                    ))
+                },
+            ),
+            row("static DirectoryInfo CreateDirectory(string path);", |a| {
+                create(a).and(Ok(entries::info(a.call, "DirectoryInfo", &a.text(0)?)))
+            }),
+            row(
+                "static void Delete(string path, bool recursive = false);",
+                delete,
+            ),
+            row("static string GetCurrentDirectory();", |a| {
+                ok(full_path(a.call, "."))
+            }),
+            row("static DirectoryInfo GetParent(string path);", |a| {
+                Ok(entries::parent(a.call, &full_path(a.call, &a.text(0)?)))
+            }),
+        ],
+    )
+    .help(
+        "The current directory is the template's folder. A pattern matches whole names, so \
+         `*.xls` does not find `a.xlsx`.",
+    ),
     Type::enumeration(IO, "enum SearchOption", "TopDirectoryOnly AllDirectories"),
 ];
 

@@ -37,7 +37,9 @@ pub const TYPES: &[Type] = &[
         "class StreamReader : TextReader",
         &[
             row(
-                "void new(dynamic pathOrStream, Encoding encoding = null, bool detectEncodingFromByteOrderMarks = true); void new(dynamic pathOrStream, bool detectEncodingFromByteOrderMarks);",
+                "void new(dynamic pathOrStream, Encoding encoding = null, \
+                     bool detectEncodingFromByteOrderMarks = true); \
+                 void new(dynamic pathOrStream, bool detectEncodingFromByteOrderMarks);",
                 |a| Reader::of_argument(a, a.any().as_deref().copied()).map(handle),
             ),
             row("bool EndOfStream;", |a| {

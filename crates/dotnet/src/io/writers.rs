@@ -16,7 +16,10 @@ pub const TYPES: &[Type] = &[
         "class TextWriter : IDisposable",
         &[
             row(
-                "void Write(object value); void Write(string format, params object[] args); void WriteLine(object value = null); void WriteLine(string format, params object[] args);",
+                "void Write(object value); \
+                 void Write(string format, params object[] args); \
+                 void WriteLine(object value = null); \
+                 void WriteLine(string format, params object[] args);",
                 |a| {
                     let (writer, text) = (a.this::<Writer>()?, written(a)?);
                     writer.write(a.call, &text)?;
@@ -44,7 +47,8 @@ pub const TYPES: &[Type] = &[
         "class StreamWriter : TextWriter",
         &[
             row(
-                "void new(dynamic pathOrStream, Encoding encoding = null); void new(string path, bool append, Encoding encoding = null);",
+                "void new(dynamic pathOrStream, Encoding encoding = null); \
+                 void new(string path, bool append, Encoding encoding = null);",
                 |a| Writer::to_argument(a, encoding(a)).map(handle),
             ),
             row("bool AutoFlush;", |a| {

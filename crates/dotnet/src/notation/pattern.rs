@@ -90,7 +90,7 @@ impl<'a> Translator<'a> {
         for (capture, &(name, repeats)) in captures {
             let name = name.map_or_else(|| groups.len().to_string(), str::to_owned);
             let position = *positions.entry(name.clone()).or_insert(groups.len());
-match groups.get_mut(position) {
+            match groups.get_mut(position) {
                 Some(group) => {
                     group.captures.push(capture);
                     group.repeats = true;

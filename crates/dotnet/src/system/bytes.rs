@@ -38,7 +38,11 @@ pub const TYPES: &[Type] = &[
                 }
             }),
             row(
-                "static short ToInt16(byte[] value, int startIndex); static int ToInt32(byte[] value, int startIndex); static uint ToUInt32(byte[] value, int startIndex); static long ToInt64(byte[] value, int startIndex); static ulong ToUInt64(byte[] value, int startIndex);",
+                "static short ToInt16(byte[] value, int startIndex); \
+                 static int ToInt32(byte[] value, int startIndex); \
+                 static uint ToUInt32(byte[] value, int startIndex); \
+                 static long ToInt64(byte[] value, int startIndex); \
+                 static ulong ToUInt64(byte[] value, int startIndex);",
                 |a| {
                     let (kind, bytes) = (
                         Kind::named(a.name.trim_start_matches("To")).unwrap_or(Kind::Int32),

@@ -77,11 +77,13 @@ pub const TYPES: &[Type] = &[
                 },
             ),
             row(
-                "static char ToUpper(char c, CultureInfo culture = null); static char ToUpperInvariant(char c);",
+                "static char ToUpper(char c, CultureInfo culture = null); \
+                 static char ToUpperInvariant(char c);",
                 |a| changed(a, upper),
             ),
             row(
-                "static char ToLower(char c, CultureInfo culture = null); static char ToLowerInvariant(char c);",
+                "static char ToLower(char c, CultureInfo culture = null); \
+                 static char ToLowerInvariant(char c);",
                 |a| changed(a, lower),
             ),
             row("static string ToString(char c);", |a| ok(a.shown(0)?)),
@@ -112,7 +114,12 @@ pub const TYPES: &[Type] = &[
     Type::enumeration(
         "System.Globalization",
         "enum UnicodeCategory",
-        "UppercaseLetter LowercaseLetter TitlecaseLetter ModifierLetter OtherLetter NonSpacingMark SpacingCombiningMark EnclosingMark DecimalDigitNumber LetterNumber OtherNumber SpaceSeparator LineSeparator ParagraphSeparator Control Format Surrogate PrivateUse ConnectorPunctuation DashPunctuation OpenPunctuation ClosePunctuation InitialQuotePunctuation FinalQuotePunctuation OtherPunctuation MathSymbol CurrencySymbol ModifierSymbol OtherSymbol OtherNotAssigned",
+        "UppercaseLetter LowercaseLetter TitlecaseLetter ModifierLetter OtherLetter \
+         NonSpacingMark SpacingCombiningMark EnclosingMark DecimalDigitNumber LetterNumber \
+         OtherNumber SpaceSeparator LineSeparator ParagraphSeparator Control Format Surrogate \
+         PrivateUse ConnectorPunctuation DashPunctuation OpenPunctuation ClosePunctuation \
+         InitialQuotePunctuation FinalQuotePunctuation OtherPunctuation MathSymbol CurrencySymbol \
+         ModifierSymbol OtherSymbol OtherNotAssigned",
     ),
 ];
 

@@ -11,10 +11,25 @@ use crate::values::list::{bytes, checked_byte_array};
 use crate::values::types::TypeOf;
 use crate::values::{DbNull, is_db_null, show, string, type_name};
 
-pub const TYPES: &[Type] = &[
-    Type::new("System", "class Convert", &[
+pub const TYPES: &[Type] = &[Type::new(
+    "System",
+    "class Convert",
+    &[
         row(
-            "static byte ToByte(object value, dynamic fromBase = null); static sbyte ToSByte(object value, dynamic fromBase = null); static short ToInt16(object value, dynamic fromBase = null); static ushort ToUInt16(object value, dynamic fromBase = null); static int ToInt32(object value, dynamic fromBase = null); static uint ToUInt32(object value, dynamic fromBase = null); static long ToInt64(object value, dynamic fromBase = null); static ulong ToUInt64(object value, dynamic fromBase = null); static float ToSingle(object value, IFormatProvider provider = null); static double ToDouble(object value, IFormatProvider provider = null); static decimal ToDecimal(object value, IFormatProvider provider = null); static char ToChar(object value); static bool ToBoolean(object value, IFormatProvider provider = null); static DateTime ToDateTime(object value, IFormatProvider provider = null);",
+            "static byte ToByte(object value, dynamic fromBase = null); \
+             static sbyte ToSByte(object value, dynamic fromBase = null); \
+             static short ToInt16(object value, dynamic fromBase = null); \
+             static ushort ToUInt16(object value, dynamic fromBase = null); \
+             static int ToInt32(object value, dynamic fromBase = null); \
+             static uint ToUInt32(object value, dynamic fromBase = null); \
+             static long ToInt64(object value, dynamic fromBase = null); \
+             static ulong ToUInt64(object value, dynamic fromBase = null); \
+             static float ToSingle(object value, IFormatProvider provider = null); \
+             static double ToDouble(object value, IFormatProvider provider = null); \
+             static decimal ToDecimal(object value, IFormatProvider provider = null); \
+             static char ToChar(object value); \
+             static bool ToBoolean(object value, IFormatProvider provider = null); \
+             static DateTime ToDateTime(object value, IFormatProvider provider = null);",
             |a| {
                 let target = a.name.trim_start_matches("To");
                 culture::check_numbers(a)?;
@@ -24,35 +39,61 @@ pub const TYPES: &[Type] = &[
                 }
             },
         ),
-        row("static string ToString(object value, IFormatProvider provider = null); static string ToString(dynamic value, int toBase);", |a| {
-            let (Some(Number::Integer(kind, value)), true) = (Number::of(a.at(0)), a.at(1).is_int()) else {
-                culture::check_specifier(a, a.at(0), "")?;
-                return crate::dispatch::show(a.call, a.at(0));
-            };
-            let bits = value & ((1 << kind.bits()) - 1);
-            ok(match radix(a)? {
-                2 => format!("{bits:b}"),
-                8 => format!("{bits:o}"),
-                16 => format!("{bits:x}"),
-                _ => value.to_string(),
-            })
+        row(
+            "static string ToString(object value, IFormatProvider provider = null); \
+             static string ToString(dynamic value, int toBase);",
+            |a| {
+                let (Some(Number::Integer(kind, value)), true) =
+                    (Number::of(a.at(0)), a.at(1).is_int())
+                else {
+                    culture::check_specifier(a, a.at(0), "")?;
+                    return crate::dispatch::show(a.call, a.at(0));
+                };
+                let bits = value & ((1 << kind.bits()) - 1);
+                ok(match radix(a)? {
+                    2 => format!("{bits:b}"),
+                    8 => format!("{bits:o}"),
+                    16 => format!("{bits:x}"),
+                    _ => value.to_string(),
+                })
+            },
+        ),
+        row(
+            "static object ChangeType(object value, dynamic conversionType, \
+                 IFormatProvider provider = null);",
+            |a| {
+                culture::check_numbers(a)?;
+                let target = a
+                    .at(1)
+                    .downcast::<TypeOf>()
+                    .map_or_else(|| a.text(1), |target| Ok(target.name.clone()))?;
+                if a.at(0).is_unit() && target == "String" {
+                    ok(())
+                } else {
+                    change_type(a.call, a.at(0), &target)
+                }
+            },
+        ),
+        row("static bool IsDBNull(object value);", |a| {
+            ok(is_db_null(a.at(0)))
         }),
-        row("static object ChangeType(object value, dynamic conversionType, IFormatProvider provider = null);", |a| {
-            culture::check_numbers(a)?;
-            let target = a.at(1).downcast::<TypeOf>().map_or_else(|| a.text(1), |target| Ok(target.name.clone()))?;
-            if a.at(0).is_unit() && target == "String" { ok(()) } else { change_type(a.call, a.at(0), &target) }
-        }),
-        row("static bool IsDBNull(object value);", |a| ok(is_db_null(a.at(0)))),
         row("static object DBNull;", |_| Ok(handle(DbNull))),
-        row("static string ToBase64String(byte[] inArray);", |a| ok(BASE64.encode(bytes(a.call, a.required(0)?)?))),
+        row("static string ToBase64String(byte[] inArray);", |a| {
+            ok(BASE64.encode(bytes(a.call, a.required(0)?)?))
+        }),
         row("static byte[] FromBase64String(string s);", |a| {
             let text = a.text(0)?;
             let decoded = BASE64.decode(text.split_ascii_whitespace().collect::<String>());
-            checked_byte_array(&decoded.map_err(|_| throw("FormatException", "The input is not a valid Base-64 string."))?)
+            checked_byte_array(&decoded.map_err(|_| {
+                throw(
+                    "FormatException",
+                    "The input is not a valid Base-64 string.",
+                )
+            })?)
         }),
-    ])
-    .help("`ToString` of a null string gives the empty string, as it does for a null object."),
-];
+    ],
+)
+.help("`ToString` of a null string gives the empty string, as it does for a null object.")];
 
 pub fn truth(text: &str) -> Option<bool> {
     text.trim().to_ascii_lowercase().parse().ok()

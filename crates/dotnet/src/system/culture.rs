@@ -10,45 +10,143 @@ use crate::values::moment::Moment;
 
 pub const TYPES: &[Type] = &[
     Type::new("System", "interface IFormatProvider", &[]),
-    Type::new("System.Globalization", "class CultureInfo : IFormatProvider", &[
-        row("static CultureInfo InvariantCulture; static CultureInfo CurrentCulture; static CultureInfo CurrentUICulture;", |_| Ok(culture("".into()))),
-        row("void new(string name, bool useUserOverride = true); static CultureInfo GetCultureInfo(string name); static CultureInfo CreateSpecificCulture(string name);", |a| Ok(culture(a.text(0)?.into()))),
-        row("string Name;", |a| a.field("Name")),
-        row("Calendar Calendar;", |_| Ok(Record::library("GregorianCalendar", &[], []))),
-        row("TextInfo TextInfo;", |_| Ok(Record::library("TextInfo", &[], []))),
-        row("DateTimeFormatInfo DateTimeFormat; NumberFormatInfo NumberFormat;", |a| {
-            let name = if a.name == "NumberFormat" { "NumberFormatInfo" } else { "DateTimeFormatInfo" };
-            Ok(Record::library(name, &["Name"], [a.field("Name")?]))
-        }),
-    ])
-    .help("The current culture is the invariant one. Using another is an error wherever it could change the result; `en-US` works with numbers and custom date formats."),
-    Type::new("System.Globalization", "class NumberFormatInfo : IFormatProvider", &[row("static NumberFormatInfo InvariantInfo;", |_| Ok(culture("".into())))]),
-    Type::new("System.Globalization", "class DateTimeFormatInfo : IFormatProvider", &[
-        row("static DateTimeFormatInfo InvariantInfo;", |_| Ok(culture("".into()))),
-        row("string GetDayName(DayOfWeek dayofweek); string GetAbbreviatedDayName(DayOfWeek dayofweek);", |a| {
-            refuse_unless(std::slice::from_ref(a.this), |name| name.starts_with("en"))?;
-            let name = a.option("DayOfWeek").and_then(|day| WEEKDAYS.get(day as usize)).ok_or_else(exception::out_of_range)?;
-            ok(if a.name == "GetDayName" { name } else { &name[..3] })
-        }),
-        row("string GetMonthName(int month); string GetAbbreviatedMonthName(int month);", |a| {
-            refuse_unless(std::slice::from_ref(a.this), |name| name.starts_with("en"))?;
-            let name = MONTHS.get(a.size(0, 12)?.wrapping_sub(1)).ok_or_else(exception::out_of_range)?;
-            ok(if a.name == "GetMonthName" { name } else { &name[..3] })
-        }),
-    ]),
-    Type::new("System.Globalization", "class Calendar", &[row("int GetWeekOfYear(DateTime time, CalendarWeekRule rule, DayOfWeek firstDayOfWeek);", |a| {
-        let (rule, first_day) = a.option("CalendarWeekRule").zip(a.option("DayOfWeek")).ok_or_else(|| a.no_overload())?;
-        let days_needed = [1, 7, 4].get(rule as usize).ok_or_else(exception::out_of_range)?;
-        ok(calendar::week_of_year(a.object::<Moment>(0)?.ticks, first_day % 7, *days_needed))
-    })]),
-    Type::new("System.Globalization", "class GregorianCalendar : Calendar", &[row("void new();", |a| Ok(Record::library(a.owner, &[], [])))]),
-    Type::enumeration("System.Globalization", "enum CalendarWeekRule", "FirstDay FirstFullWeek FirstFourDayWeek"),
-    Type::new("System.Globalization", "class TextInfo", &[
-        row("string ToTitleCase(string str);", |a| ok(title_case(&a.text(0)?))),
-        row("string ToUpper(string str);", |a| ok(to_upper(&a.text(0)?))),
-        row("string ToLower(string str);", |a| ok(crate::notation::collation::to_lower(&a.text(0)?))),
-    ]),
-    Type::enumeration("System.Globalization", "[Flags] enum CompareOptions", "None IgnoreCase"),
+    Type::new(
+        "System.Globalization",
+        "class CultureInfo : IFormatProvider",
+        &[
+            row(
+                "static CultureInfo InvariantCulture; \
+                 static CultureInfo CurrentCulture; \
+                 static CultureInfo CurrentUICulture;",
+                |_| Ok(culture("".into())),
+            ),
+            row(
+                "void new(string name, bool useUserOverride = true); \
+                 static CultureInfo GetCultureInfo(string name); \
+                 static CultureInfo CreateSpecificCulture(string name);",
+                |a| Ok(culture(a.text(0)?.into())),
+            ),
+            row("string Name;", |a| a.field("Name")),
+            row("Calendar Calendar;", |_| {
+                Ok(Record::library("GregorianCalendar", &[], []))
+            }),
+            row("TextInfo TextInfo;", |_| {
+                Ok(Record::library("TextInfo", &[], []))
+            }),
+            row(
+                "DateTimeFormatInfo DateTimeFormat; NumberFormatInfo NumberFormat;",
+                |a| {
+                    let name = if a.name == "NumberFormat" {
+                        "NumberFormatInfo"
+                    } else {
+                        "DateTimeFormatInfo"
+                    };
+                    Ok(Record::library(name, &["Name"], [a.field("Name")?]))
+                },
+            ),
+        ],
+    )
+    .help(
+        "The current culture is the invariant one. Using another is an error wherever it could \
+         change the result; `en-US` works with numbers and custom date formats.",
+    ),
+    Type::new(
+        "System.Globalization",
+        "class NumberFormatInfo : IFormatProvider",
+        &[row("static NumberFormatInfo InvariantInfo;", |_| {
+            Ok(culture("".into()))
+        })],
+    ),
+    Type::new(
+        "System.Globalization",
+        "class DateTimeFormatInfo : IFormatProvider",
+        &[
+            row("static DateTimeFormatInfo InvariantInfo;", |_| {
+                Ok(culture("".into()))
+            }),
+            row(
+                "string GetDayName(DayOfWeek dayofweek); \
+                 string GetAbbreviatedDayName(DayOfWeek dayofweek);",
+                |a| {
+                    refuse_unless(std::slice::from_ref(a.this), |name| name.starts_with("en"))?;
+                    let name = a
+                        .option("DayOfWeek")
+                        .and_then(|day| WEEKDAYS.get(day as usize))
+                        .ok_or_else(exception::out_of_range)?;
+                    ok(if a.name == "GetDayName" {
+                        name
+                    } else {
+                        &name[..3]
+                    })
+                },
+            ),
+            row(
+                "string GetMonthName(int month); string GetAbbreviatedMonthName(int month);",
+                |a| {
+                    refuse_unless(std::slice::from_ref(a.this), |name| name.starts_with("en"))?;
+                    let name = MONTHS
+                        .get(a.size(0, 12)?.wrapping_sub(1))
+                        .ok_or_else(exception::out_of_range)?;
+                    ok(if a.name == "GetMonthName" {
+                        name
+                    } else {
+                        &name[..3]
+                    })
+                },
+            ),
+        ],
+    ),
+    Type::new(
+        "System.Globalization",
+        "class Calendar",
+        &[row(
+            "int GetWeekOfYear(DateTime time, CalendarWeekRule rule, DayOfWeek firstDayOfWeek);",
+            |a| {
+                let (rule, first_day) = a
+                    .option("CalendarWeekRule")
+                    .zip(a.option("DayOfWeek"))
+                    .ok_or_else(|| a.no_overload())?;
+                let days_needed = [1, 7, 4]
+                    .get(rule as usize)
+                    .ok_or_else(exception::out_of_range)?;
+                ok(calendar::week_of_year(
+                    a.object::<Moment>(0)?.ticks,
+                    first_day % 7,
+                    *days_needed,
+                ))
+            },
+        )],
+    ),
+    Type::new(
+        "System.Globalization",
+        "class GregorianCalendar : Calendar",
+        &[row("void new();", |a| {
+            Ok(Record::library(a.owner, &[], []))
+        })],
+    ),
+    Type::enumeration(
+        "System.Globalization",
+        "enum CalendarWeekRule",
+        "FirstDay FirstFullWeek FirstFourDayWeek",
+    ),
+    Type::new(
+        "System.Globalization",
+        "class TextInfo",
+        &[
+            row("string ToTitleCase(string str);", |a| {
+                ok(title_case(&a.text(0)?))
+            }),
+            row("string ToUpper(string str);", |a| ok(to_upper(&a.text(0)?))),
+            row("string ToLower(string str);", |a| {
+                ok(crate::notation::collation::to_lower(&a.text(0)?))
+            }),
+        ],
+    ),
+    Type::enumeration(
+        "System.Globalization",
+        "[Flags] enum CompareOptions",
+        "None IgnoreCase",
+    ),
 ];
 
 fn culture(name: Value) -> Value {

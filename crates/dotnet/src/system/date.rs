@@ -30,7 +30,8 @@ macro_rules! moment {
                 a.try_out(found.map(handle), handle(of_owner(a, Moment::unzoned(0))))
             }),
             row(concat!("static int Compare(", $name, " t1, ", $name, " t2);"), |a| ok(a.object::<Moment>(0)?.instant().cmp(&a.object::<Moment>(1)?.instant()))),
-            row("int Year; int Month; int Day; int Hour; int Minute; int Second; int Millisecond; int DayOfYear; DayOfWeek DayOfWeek;", part),
+            row("int Year; int Month; int Day; int Hour; int Minute; int Second; int Millisecond; \
+                 int DayOfYear; DayOfWeek DayOfWeek;", part),
             row("long Ticks;", |a| ok(long(this(a)?.ticks))),
             row("TimeSpan TimeOfDay;", |a| Ok(handle(Duration(this(a)?.ticks % DAY)))),
             row("DateTime Date;", |a| Ok(handle(date(this(a)?)))),
@@ -52,7 +53,10 @@ pub const TYPES: &[Type] = &[
     moment!(
         "DateTime",
         row(
-            "void new(long ticks, DateTimeKind kind = 0); void new(int year, int month, int day); void new(int year, int month, int day, int hour, int minute, int second, dynamic millisecond = 0, DateTimeKind kind = 0);",
+            "void new(long ticks, DateTimeKind kind = 0); \
+             void new(int year, int month, int day); \
+             void new(int year, int month, int day, int hour, int minute, int second, \
+                 dynamic millisecond = 0, DateTimeKind kind = 0);",
             |a| {
                 Ok(handle(with_kind(
                     a,
@@ -122,7 +126,11 @@ pub const TYPES: &[Type] = &[
     moment!(
         "DateTimeOffset",
         row(
-            "void new(dynamic dateTime, TimeSpan offset = null); void new(int year, int month, int day, int hour, int minute, int second, TimeSpan offset); void new(int year, int month, int day, int hour, int minute, int second, int millisecond, TimeSpan offset);",
+            "void new(dynamic dateTime, TimeSpan offset = null); \
+             void new(int year, int month, int day, int hour, int minute, int second, \
+                 TimeSpan offset); \
+             void new(int year, int month, int day, int hour, int minute, int second, \
+                 int millisecond, TimeSpan offset);",
             |a| {
                 let moment = a.any::<Moment>().map_or_else(
                     || Moment::unzoned(0).at(given_ticks(a)?),
@@ -181,7 +189,8 @@ pub const TYPES: &[Type] = &[
     Type::enumeration(
         "System.Globalization",
         "[Flags] enum DateTimeStyles",
-        "None AllowLeadingWhite AllowTrailingWhite AllowWhiteSpaces=7 AdjustToUniversal=16 AssumeLocal=32 AssumeUniversal=64 RoundtripKind=128",
+        "None AllowLeadingWhite AllowTrailingWhite AllowWhiteSpaces=7 AdjustToUniversal=16 \
+         AssumeLocal=32 AssumeUniversal=64 RoundtripKind=128",
     ),
 ];
 

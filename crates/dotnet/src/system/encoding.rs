@@ -90,7 +90,11 @@ impl Encoding {
 
 pub const TYPES: &[Type] = &[
     Type::new("System.Text", "class Encoding", &[
-        row("static Encoding UTF8; static Encoding Unicode; static Encoding BigEndianUnicode; static Encoding ASCII; static Encoding Default;", |a| Encoding::named(a.name).map(handle)),
+        row("static Encoding UTF8; \
+             static Encoding Unicode; \
+             static Encoding BigEndianUnicode; \
+             static Encoding ASCII; \
+             static Encoding Default;", |a| Encoding::named(a.name).map(handle)),
         row("static Encoding GetEncoding(dynamic nameOrCodePage);", |a| Encoding::named(&a.shown(0)?).map(handle)),
         row("byte[] GetBytes(string s);", |a| checked_byte_array(&a.this::<Encoding>()?.encode(&a.text(0)?))),
         row("int GetByteCount(string s);", |a| ok(a.this::<Encoding>()?.encode(&a.text(0)?).len())),

@@ -9,62 +9,148 @@ use crate::values::number::Overflow;
 use crate::values::{Variable, long};
 
 pub const TYPES: &[Type] = &[
-    Type::new("System", "class Math", &[
-        row("static double PI;", |_| ok(std::f64::consts::PI)),
-        row("static double E;", |_| ok(std::f64::consts::E)),
-        row("static int Abs(int value); static long Abs(long value); static double Abs(double value); static decimal Abs(decimal value); static float Abs(float value);", |a| {
-            let number = a.number(0)?;
-            ok(if number.to_f64() < 0.0 { number.negate(Overflow::Throws)?.cast(number.kind(), Overflow::Throws)? } else { number })
-        }),
-        row("static int Sign(dynamic value);", |a| {
-            ok(a.float(0)?.partial_cmp(&0.0).ok_or_else(|| throw("ArithmeticException", "Function does not accept floating point Not-a-Number values."))?)
-        }),
-        row("static int Min(int a, int b); static long Min(long a, long b); static double Min(double a, double b); static decimal Min(decimal a, decimal b); static float Min(float a, float b);", |a| extreme(a, Ordering::Less)),
-        row("static int Max(int a, int b); static long Max(long a, long b); static double Max(double a, double b); static decimal Max(decimal a, decimal b); static float Max(float a, float b);", |a| extreme(a, Ordering::Greater)),
-        row(
-            "static double Round(double value, int digits = 0); static decimal Round(decimal value, int decimals = 0); static double Round(double value, MidpointRounding mode); static decimal Round(decimal value, MidpointRounding mode); static double Round(double value, int digits, MidpointRounding mode); static decimal Round(decimal value, int decimals, MidpointRounding mode);",
-            round,
-        ),
-        row("static double Floor(double d); static decimal Floor(decimal d); static double Ceiling(double d); static decimal Ceiling(decimal d); static double Truncate(double d); static decimal Truncate(decimal d);", whole),
-        row("static double Pow(double x, double y);", |a| ok(a.float(0)?.powf(a.float(1)?))),
-        row("static double Sqrt(double d);", |a| ok(a.float(0)?.sqrt())),
-        row("static double Exp(double d);", |a| ok(a.float(0)?.exp())),
-        row("static double Log(double d);", |a| ok(a.float(0)?.ln())),
-        row("static double Log(double a, double newBase);", |a| ok(a.float(0)?.ln() / a.float(1)?.ln())),
-        row("static double Log10(double d);", |a| ok(a.float(0)?.log10())),
-        row("static double Sin(double a);", |a| ok(a.float(0)?.sin())),
-        row("static double Cos(double d);", |a| ok(a.float(0)?.cos())),
-        row("static double Tan(double a);", |a| ok(a.float(0)?.tan())),
-        row("static double Asin(double d);", |a| ok(a.float(0)?.asin())),
-        row("static double Acos(double d);", |a| ok(a.float(0)?.acos())),
-        row("static double Atan(double d);", |a| ok(a.float(0)?.atan())),
-        row("static double Atan2(double y, double x);", |a| ok(a.float(0)?.atan2(a.float(1)?))),
-        row("static long BigMul(int a, int b);", |a| ok(long(a.int(0)?.wrapping_mul(a.int(1)?)))),
-        row("static int DivRem(int a, int b, out int result);", |a| {
-            use crate::values::number::Operator::{Divide, Remainder};
-            let [quotient, remainder] = [Divide, Remainder].map(|operator| Result::Ok(a.number(0)?.apply(operator, a.number(1)?, Overflow::Throws)?));
-            *a.object::<Variable>(2)?.0.borrow_mut() = remainder?.into_value();
-            ok(quotient?)
-        }),
-    ]),
+    Type::new(
+        "System",
+        "class Math",
+        &[
+            row("static double PI;", |_| ok(std::f64::consts::PI)),
+            row("static double E;", |_| ok(std::f64::consts::E)),
+            row(
+                "static int Abs(int value); \
+                 static long Abs(long value); \
+                 static double Abs(double value); \
+                 static decimal Abs(decimal value); \
+                 static float Abs(float value);",
+                |a| {
+                    let number = a.number(0)?;
+                    ok(if number.to_f64() < 0.0 {
+                        number
+                            .negate(Overflow::Throws)?
+                            .cast(number.kind(), Overflow::Throws)?
+                    } else {
+                        number
+                    })
+                },
+            ),
+            row("static int Sign(dynamic value);", |a| {
+                ok(a.float(0)?.partial_cmp(&0.0).ok_or_else(|| {
+                    throw(
+                        "ArithmeticException",
+                        "Function does not accept floating point Not-a-Number values.",
+                    )
+                })?)
+            }),
+            row(
+                "static int Min(int a, int b); \
+                 static long Min(long a, long b); \
+                 static double Min(double a, double b); \
+                 static decimal Min(decimal a, decimal b); \
+                 static float Min(float a, float b);",
+                |a| extreme(a, Ordering::Less),
+            ),
+            row(
+                "static int Max(int a, int b); \
+                 static long Max(long a, long b); \
+                 static double Max(double a, double b); \
+                 static decimal Max(decimal a, decimal b); \
+                 static float Max(float a, float b);",
+                |a| extreme(a, Ordering::Greater),
+            ),
+            row(
+                "static double Round(double value, int digits = 0); \
+                 static decimal Round(decimal value, int decimals = 0); \
+                 static double Round(double value, MidpointRounding mode); \
+                 static decimal Round(decimal value, MidpointRounding mode); \
+                 static double Round(double value, int digits, MidpointRounding mode); \
+                 static decimal Round(decimal value, int decimals, MidpointRounding mode);",
+                round,
+            ),
+            row(
+                "static double Floor(double d); \
+                 static decimal Floor(decimal d); \
+                 static double Ceiling(double d); \
+                 static decimal Ceiling(decimal d); \
+                 static double Truncate(double d); \
+                 static decimal Truncate(decimal d);",
+                whole,
+            ),
+            row("static double Pow(double x, double y);", |a| {
+                ok(a.float(0)?.powf(a.float(1)?))
+            }),
+            row("static double Sqrt(double d);", |a| ok(a.float(0)?.sqrt())),
+            row("static double Exp(double d);", |a| ok(a.float(0)?.exp())),
+            row("static double Log(double d);", |a| ok(a.float(0)?.ln())),
+            row("static double Log(double a, double newBase);", |a| {
+                ok(a.float(0)?.ln() / a.float(1)?.ln())
+            }),
+            row("static double Log10(double d);", |a| {
+                ok(a.float(0)?.log10())
+            }),
+            row("static double Sin(double a);", |a| ok(a.float(0)?.sin())),
+            row("static double Cos(double d);", |a| ok(a.float(0)?.cos())),
+            row("static double Tan(double a);", |a| ok(a.float(0)?.tan())),
+            row("static double Asin(double d);", |a| ok(a.float(0)?.asin())),
+            row("static double Acos(double d);", |a| ok(a.float(0)?.acos())),
+            row("static double Atan(double d);", |a| ok(a.float(0)?.atan())),
+            row("static double Atan2(double y, double x);", |a| {
+                ok(a.float(0)?.atan2(a.float(1)?))
+            }),
+            row("static long BigMul(int a, int b);", |a| {
+                ok(long(a.int(0)?.wrapping_mul(a.int(1)?)))
+            }),
+            row("static int DivRem(int a, int b, out int result);", |a| {
+                use crate::values::number::Operator::{Divide, Remainder};
+                let [quotient, remainder] = [Divide, Remainder].map(|operator| {
+                    Result::Ok(
+                        a.number(0)?
+                            .apply(operator, a.number(1)?, Overflow::Throws)?,
+                    )
+                });
+                *a.object::<Variable>(2)?.0.borrow_mut() = remainder?.into_value();
+                ok(quotient?)
+            }),
+        ],
+    ),
     Type::enumeration("System", "enum MidpointRounding", "ToEven AwayFromZero"),
-    Type::new("System", "class Random", &[
-        row("void new(); void new(int seed);", |a| {
-            let seed = if a.count() == 0 { a.call.session().new_guid().as_u128() as i64 } else { a.int(0)? };
-            Ok(handle(Random::new(seed as i32)))
-        }),
-        row("double NextDouble();", |a| ok(a.this::<Random>()?.sample())),
-        row("int Next();", |a| ok(i64::from(a.this::<Random>()?.next()))),
-        row("int Next(int maxValue); int Next(int minValue, int maxValue);", |a| {
-            let (least, end) = if a.count() == 1 { (0, a.int(0)?) } else { (a.int(0)?, a.int(1)?) };
-            match end.saturating_sub(least) {
-                ..0 => Err(exception::out_of_range()),
-                range @ ..=0x7fff_ffff => ok((a.this::<Random>()?.sample() * range as f64) as i64 + least),
-                _ => Err(unsupported("`Random.Next` over a range wider than `int.MaxValue`")),
-            }
-        }),
-    ])
-    .help("A seed gives .NET's own series. With none, the seed comes from a new GUID, which `SOURCE_DATE_EPOCH` pins."),
+    Type::new(
+        "System",
+        "class Random",
+        &[
+            row("void new(); void new(int seed);", |a| {
+                let seed = if a.count() == 0 {
+                    a.call.session().new_guid().as_u128() as i64
+                } else {
+                    a.int(0)?
+                };
+                Ok(handle(Random::new(seed as i32)))
+            }),
+            row("double NextDouble();", |a| ok(a.this::<Random>()?.sample())),
+            row("int Next();", |a| ok(i64::from(a.this::<Random>()?.next()))),
+            row(
+                "int Next(int maxValue); int Next(int minValue, int maxValue);",
+                |a| {
+                    let (least, end) = if a.count() == 1 {
+                        (0, a.int(0)?)
+                    } else {
+                        (a.int(0)?, a.int(1)?)
+                    };
+                    match end.saturating_sub(least) {
+                        ..0 => Err(exception::out_of_range()),
+                        range @ ..=0x7fff_ffff => {
+                            ok((a.this::<Random>()?.sample() * range as f64) as i64 + least)
+                        }
+                        _ => Err(unsupported(
+                            "`Random.Next` over a range wider than `int.MaxValue`",
+                        )),
+                    }
+                },
+            ),
+        ],
+    )
+    .help(
+        "A seed gives .NET's own series. With none, the seed comes from a new GUID, which \
+         `SOURCE_DATE_EPOCH` pins.",
+    ),
 ];
 
 fn extreme(a: &Args, wanted: Ordering) -> Result {

@@ -23,7 +23,10 @@ macro_rules! numeric {
 }
 
 const FLOAT_TESTS: Member = row(
-    "static bool IsNaN(double d); static bool IsInfinity(double d); static bool IsPositiveInfinity(double d); static bool IsNegativeInfinity(double d);",
+    "static bool IsNaN(double d); \
+     static bool IsInfinity(double d); \
+     static bool IsPositiveInfinity(double d); \
+     static bool IsNegativeInfinity(double d);",
     |a| {
         let value = a.float(0)?;
         ok(match a.name {
@@ -44,18 +47,32 @@ pub const TYPES: &[Type] = &[
     numeric!("UInt32" "uint"),
     numeric!("Int64" "long"),
     numeric!("UInt64" "ulong"),
-    numeric!("Single" "float", row("static float NaN; static float PositiveInfinity; static float NegativeInfinity; static float Epsilon;", special), FLOAT_TESTS),
-    numeric!("Double" "double", row("static double NaN; static double PositiveInfinity; static double NegativeInfinity; static double Epsilon;", special), FLOAT_TESTS),
+    numeric!("Single" "float", row("static float NaN; \
+                 static float PositiveInfinity; \
+                 static float NegativeInfinity; \
+                 static float Epsilon;", special), FLOAT_TESTS),
+    numeric!("Double" "double", row("static double NaN; \
+                 static double PositiveInfinity; \
+                 static double NegativeInfinity; \
+                 static double Epsilon;", special), FLOAT_TESTS),
     numeric!(
         "Decimal" "decimal",
         row("void new(dynamic value);", |a| ok(a.number(0)?.convert(Kind::Decimal)?)),
         row("static decimal Zero;", |_| ok(Decimal::ZERO)),
         row("static decimal One;", |_| ok(Decimal::ONE)),
         row("static decimal MinusOne;", |_| ok(Decimal::NEGATIVE_ONE)),
-        row("static decimal Round(decimal d, int decimals = 0); static decimal Round(decimal d, MidpointRounding mode); static decimal Round(decimal d, int decimals, MidpointRounding mode);", math::round),
-        row("static decimal Truncate(decimal d); static decimal Floor(decimal d); static decimal Ceiling(decimal d);", math::whole),
+        row("static decimal Round(decimal d, int decimals = 0); \
+             static decimal Round(decimal d, MidpointRounding mode); \
+             static decimal Round(decimal d, int decimals, MidpointRounding mode);", math::round),
+        row("static decimal Truncate(decimal d); \
+             static decimal Floor(decimal d); \
+             static decimal Ceiling(decimal d);", math::whole),
         row("static decimal Negate(decimal d);", |a| ok(a.number(0)?.convert(Kind::Decimal)?.negate(Overflow::Throws)?)),
-        row("static decimal Add(decimal d1, decimal d2); static decimal Subtract(decimal d1, decimal d2); static decimal Multiply(decimal d1, decimal d2); static decimal Divide(decimal d1, decimal d2); static decimal Remainder(decimal d1, decimal d2);", |a| {
+        row("static decimal Add(decimal d1, decimal d2); \
+             static decimal Subtract(decimal d1, decimal d2); \
+             static decimal Multiply(decimal d1, decimal d2); \
+             static decimal Divide(decimal d1, decimal d2); \
+             static decimal Remainder(decimal d1, decimal d2);", |a| {
             let operator = match a.name {
                 "Add" => Operator::Add,
                 "Subtract" => Operator::Subtract,
@@ -67,14 +84,22 @@ pub const TYPES: &[Type] = &[
             binary(a.call, &operands, operator, Overflow::Throws)
         }),
         row("static int Compare(decimal d1, decimal d2);", |a| ok(a.number(0)?.compare(a.number(1)?))),
-        row("static int ToInt32(decimal d); static long ToInt64(decimal d); static short ToInt16(decimal d); static byte ToByte(decimal d); static double ToDouble(decimal d); static float ToSingle(decimal d);", |a| {
+        row("static int ToInt32(decimal d); \
+             static long ToInt64(decimal d); \
+             static short ToInt16(decimal d); \
+             static byte ToByte(decimal d); \
+             static double ToDouble(decimal d); \
+             static float ToSingle(decimal d);", |a| {
             ok(a.number(0)?.cast(Kind::named(a.name.trim_start_matches("To")).unwrap_or(Kind::Double), Overflow::Throws)?)
         }),
     ),
     Type::enumeration(
         "System.Globalization",
         "[Flags] enum NumberStyles",
-        "None AllowLeadingWhite AllowTrailingWhite AllowLeadingSign=4 AllowTrailingSign=8 AllowParentheses=16 AllowDecimalPoint=32 AllowThousands=64 AllowExponent=128 AllowCurrencySymbol=256 AllowHexSpecifier=512 Integer=7 Number=111 Float=167 Currency=383 Any=511 HexNumber=515",
+        "None AllowLeadingWhite AllowTrailingWhite AllowLeadingSign=4 AllowTrailingSign=8 \
+         AllowParentheses=16 AllowDecimalPoint=32 AllowThousands=64 AllowExponent=128 \
+         AllowCurrencySymbol=256 AllowHexSpecifier=512 Integer=7 Number=111 Float=167 \
+         Currency=383 Any=511 HexNumber=515",
     ),
 ];
 

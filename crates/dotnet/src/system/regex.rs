@@ -45,8 +45,10 @@ impl Regex {
         }
         let translation =
             pattern::translate(&source, options).map_err(|refusal| refused(&source, refusal))?;
-        let compiled =
-            fancy_regex::RegexBuilder::new(&translation.pattern).backtrack_limit(MOST_STEPS_BACK).build().map_err(|error| match error {
+        let compiled = fancy_regex::RegexBuilder::new(&translation.pattern)
+            .backtrack_limit(MOST_STEPS_BACK)
+            .build()
+            .map_err(|error| match error {
                 fancy_regex::Error::ParseError(_, reason) => {
                     exception::argument(format!("parsing \"{source}\" - {reason}"))
                 }
@@ -69,7 +71,7 @@ impl Regex {
 
     /// The first match from a byte offset on, which may be one that failed.
     pub fn find(self: &Rc<Self>, call: &Call, input: &Text, start: usize) -> Result<Match> {
- call.spend(MOST_STEPS_BACK)?;
+        call.spend(MOST_STEPS_BACK)?;
         let found = if start <= input.len() {
             self.compiled.captures_from_pos(input.as_str(), start)
         } else {
@@ -133,18 +135,29 @@ pub const TYPES: &[Type] = &[
         row("void new(string pattern, RegexOptions options = 0, TimeSpan matchTimeout = null);", |a| {
             Ok(Value::from_object(Regex::new(a.call, a.text(0)?, a.option("RegexOptions").unwrap_or(0))?))
         }),
-        row("bool IsMatch(string input, int startat = 0); static bool IsMatch(string input, string pattern, RegexOptions options = 0);", |a| ok(first(a)?.span(0).is_some())),
-        row("Match Match(string input, int startat = 0); static Match Match(string input, string pattern, RegexOptions options = 0);", |a| first(a).map(handle)),
-        row("MatchCollection Matches(string input, int startat = 0); static MatchCollection Matches(string input, string pattern, RegexOptions options = 0);", |a| {
+        row("bool IsMatch(string input, int startat = 0); \
+             static bool IsMatch(string input, string pattern, RegexOptions options = 0);", |a| ok(first(a)?.span(0).is_some())),
+        row("Match Match(string input, int startat = 0); \
+             static Match Match(string input, string pattern, RegexOptions options = 0);", |a| first(a).map(handle)),
+        row("MatchCollection Matches(string input, int startat = 0); \
+             static MatchCollection Matches(string input, string pattern, \
+                 RegexOptions options = 0);", |a| {
             let input = a.text(0)?;
             let matches = regex(a)?.matches(a.call, &input, start(a, 1, &input)?, usize::MAX)?;
             Ok(List::of("MatchCollection", matches.into_iter().map(handle)))
         }),
         row(
-            "string Replace(string input, string replacement, int count = -1, int startat = 0); string Replace(string input, Func<Match, string> evaluator, int count = -1, int startat = 0); static string Replace(string input, string pattern, string replacement, RegexOptions options = 0); static string Replace(string input, string pattern, Func<Match, string> evaluator, RegexOptions options = 0);",
+            "string Replace(string input, string replacement, int count = -1, int startat = 0); \
+             string Replace(string input, Func<Match, string> evaluator, int count = -1, \
+                 int startat = 0); \
+             static string Replace(string input, string pattern, string replacement, \
+                 RegexOptions options = 0); \
+             static string Replace(string input, string pattern, Func<Match, string> evaluator, \
+                 RegexOptions options = 0);",
             replace,
         ),
-        row("string[] Split(string input, int count = 0); static string[] Split(string input, string pattern, RegexOptions options = 0);", split),
+        row("string[] Split(string input, int count = 0); \
+             static string[] Split(string input, string pattern, RegexOptions options = 0);", split),
         row("string[] GetGroupNames();", |a| Ok(array(regex(a)?.groups.iter().map(|group| group.name.as_str())))),
         row("int[] GetGroupNumbers();", |a| Ok(array(0..regex(a)?.groups.len()))),
         row("string GroupNameFromNumber(int i);", |a| ok(regex(a)?.groups.get(a.int(0)? as usize).map_or("", |group| &group.name))),
@@ -165,11 +178,13 @@ pub const TYPES: &[Type] = &[
             std::iter::from_fn(next).collect::<std::result::Result<String, _>>().map(Value::from).map_err(|refusal| refused(&text, refusal))
         }),
     ])
-    .help("Conditional and balancing groups and named Unicode blocks are errors. So is a match that backtracks 30 million times."),
+    .help("Conditional and balancing groups and named Unicode blocks are errors. So is a match \
+           that backtracks 30 million times."),
     Type::enumeration(
         "System.Text.RegularExpressions",
         "[Flags] enum RegexOptions",
-        "None IgnoreCase Multiline ExplicitCapture=4 Compiled=8 Singleline=16 IgnorePatternWhitespace=32 CultureInvariant=512",
+        "None IgnoreCase Multiline ExplicitCapture=4 Compiled=8 Singleline=16 \
+         IgnorePatternWhitespace=32 CultureInvariant=512",
     ),
 ];
 

@@ -58,7 +58,8 @@ pub const TYPES: &[Type] = &[
                 |a| Ok(handle(Duration(a.int(0)?))),
             ),
             row(
-                "void new(int hours, int minutes, int seconds); void new(int days, int hours, int minutes, int seconds, int milliseconds = 0);",
+                "void new(int hours, int minutes, int seconds); \
+                 void new(int days, int hours, int minutes, int seconds, int milliseconds = 0);",
                 |a| {
                     let units = UNITS
                         .iter()
@@ -80,11 +81,19 @@ pub const TYPES: &[Type] = &[
                 Ok(handle(Duration(i64::MAX)))
             }),
             row(
-                "static long TicksPerDay; static long TicksPerHour; static long TicksPerMinute; static long TicksPerSecond; static long TicksPerMillisecond;",
+                "static long TicksPerDay; \
+                 static long TicksPerHour; \
+                 static long TicksPerMinute; \
+                 static long TicksPerSecond; \
+                 static long TicksPerMillisecond;",
                 |a| ok(long(unit(a.name.trim_start_matches("TicksPer")).0)),
             ),
             row(
-                "static TimeSpan FromDays(double value); static TimeSpan FromHours(double value); static TimeSpan FromMinutes(double value); static TimeSpan FromSeconds(double value); static TimeSpan FromMilliseconds(double value);",
+                "static TimeSpan FromDays(double value); \
+                 static TimeSpan FromHours(double value); \
+                 static TimeSpan FromMinutes(double value); \
+                 static TimeSpan FromSeconds(double value); \
+                 static TimeSpan FromMilliseconds(double value);",
                 |a| Duration::checked(ticks_in(a.float(0)?, a.name.trim_start_matches("From"))),
             ),
             row(
@@ -121,7 +130,8 @@ pub const TYPES: &[Type] = &[
                 },
             ),
             row(
-                "double TotalDays; double TotalHours; double TotalMinutes; double TotalSeconds; double TotalMilliseconds;",
+                "double TotalDays; double TotalHours; double TotalMinutes; double TotalSeconds; \
+                 double TotalMilliseconds;",
                 |a| {
                     ok(a.this::<Duration>()?.0 as f64
                         * (1.0 / unit(a.name.trim_start_matches("Total")).0 as f64))

@@ -19,7 +19,9 @@ pub const TYPES: &[Type] = &[
         "class String : IEnumerable<char>, IComparable",
         &[
             row(
-                "void new(char c, int count); void new(char[] value); void new(char[] value, int startIndex, int length);",
+                "void new(char c, int count); \
+                 void new(char[] value); \
+                 void new(char[] value, int startIndex, int length);",
                 |a| match Number::of(a.at(0)) {
                     Some(_) => ok(show::repeat(a.char(0)?, a.size(1, usize::MAX)?)?),
                     None => {
@@ -36,7 +38,9 @@ pub const TYPES: &[Type] = &[
                 ok(a.text_or_empty(0)?.trim().is_empty())
             }),
             row(
-                "static string Format(string format, params object[] args); static string Format(IFormatProvider provider, string format, params object[] args);",
+                "static string Format(string format, params object[] args); \
+                 static string Format(IFormatProvider provider, string format, \
+                     params object[] args);",
                 show::composite,
             ),
             row("static string Concat(params object[] values);", |a| {
@@ -44,7 +48,8 @@ pub const TYPES: &[Type] = &[
                 show::join(a.call, "", &values)
             }),
             row(
-                "static string Join(string separator, params object[] values); static string Join(string separator, string[] value, int startIndex, int count);",
+                "static string Join(string separator, params object[] values); \
+                 static string Join(string separator, string[] value, int startIndex, int count);",
                 join,
             ),
             row(
@@ -62,11 +67,17 @@ pub const TYPES: &[Type] = &[
                 },
             ),
             row(
-                "static int Compare(string strA, string strB, bool ignoreCase = false, CultureInfo culture = null); static int Compare(string strA, string strB, StringComparison comparisonType); static int Compare(string strA, int indexA, string strB, int indexB, int length, dynamic comparison = null);",
+                "static int Compare(string strA, string strB, bool ignoreCase = false, \
+                     CultureInfo culture = null); \
+                 static int Compare(string strA, string strB, StringComparison comparisonType); \
+                 static int Compare(string strA, int indexA, string strB, int indexB, int length, \
+                     dynamic comparison = null);",
                 |a| compare(a, StringRule::CULTURE),
             ),
             row(
-                "static int CompareOrdinal(string strA, string strB); static int CompareOrdinal(string strA, int indexA, string strB, int indexB, int length);",
+                "static int CompareOrdinal(string strA, string strB); \
+                 static int CompareOrdinal(string strA, int indexA, string strB, int indexB, \
+                     int length);",
                 |a| compare(a, StringRule::ORDINAL),
             ),
             row("int Length;", |a| {
@@ -150,7 +161,8 @@ pub const TYPES: &[Type] = &[
                 )
             }),
             row(
-                "string Replace(string oldValue, string newValue); string Replace(char oldChar, char newChar);",
+                "string Replace(string oldValue, string newValue); \
+                 string Replace(char oldChar, char newChar);",
                 |a| {
                     let (text, old) = (a.this_text()?, a.text(0)?);
                     if old.is_empty() || text.contains(old.as_str()) {
@@ -161,27 +173,46 @@ pub const TYPES: &[Type] = &[
                 },
             ),
             row(
-                "bool Contains(string value); bool Contains(char value); bool Contains(string value, StringComparison comparisonType);",
+                "bool Contains(string value); \
+                 bool Contains(char value); \
+                 bool Contains(string value, StringComparison comparisonType);",
                 |a| search::with_case(a, |text, part| text.contains(part)),
             ),
             row(
-                "bool StartsWith(string value); bool StartsWith(string value, StringComparison comparisonType); bool StartsWith(string value, bool ignoreCase, CultureInfo culture);",
+                "bool StartsWith(string value); \
+                 bool StartsWith(string value, StringComparison comparisonType); \
+                 bool StartsWith(string value, bool ignoreCase, CultureInfo culture);",
                 |a| search::with_case(a, |text, part| text.starts_with(part)),
             ),
             row(
-                "bool EndsWith(string value); bool EndsWith(string value, StringComparison comparisonType); bool EndsWith(string value, bool ignoreCase, CultureInfo culture);",
+                "bool EndsWith(string value); \
+                 bool EndsWith(string value, StringComparison comparisonType); \
+                 bool EndsWith(string value, bool ignoreCase, CultureInfo culture);",
                 |a| search::with_case(a, |text, part| text.ends_with(part)),
             ),
             row(
-                "int IndexOf(dynamic value, int startIndex = 0, int count = 0); int IndexOf(string value, StringComparison comparisonType); int IndexOf(string value, int startIndex, StringComparison comparisonType); int IndexOf(string value, int startIndex, int count, StringComparison comparisonType); int IndexOfAny(char[] anyOf, int startIndex = 0, int count = 0);",
+                "int IndexOf(dynamic value, int startIndex = 0, int count = 0); \
+                 int IndexOf(string value, StringComparison comparisonType); \
+                 int IndexOf(string value, int startIndex, StringComparison comparisonType); \
+                 int IndexOf(string value, int startIndex, int count, \
+                     StringComparison comparisonType); \
+                 int IndexOfAny(char[] anyOf, int startIndex = 0, int count = 0);",
                 search::first,
             ),
             row(
-                "int LastIndexOf(dynamic value, int startIndex = 0, int count = 0); int LastIndexOf(string value, StringComparison comparisonType); int LastIndexOf(string value, int startIndex, StringComparison comparisonType); int LastIndexOf(string value, int startIndex, int count, StringComparison comparisonType); int LastIndexOfAny(char[] anyOf, int startIndex = 0, int count = 0);",
+                "int LastIndexOf(dynamic value, int startIndex = 0, int count = 0); \
+                 int LastIndexOf(string value, StringComparison comparisonType); \
+                 int LastIndexOf(string value, int startIndex, StringComparison comparisonType); \
+                 int LastIndexOf(string value, int startIndex, int count, \
+                     StringComparison comparisonType); \
+                 int LastIndexOfAny(char[] anyOf, int startIndex = 0, int count = 0);",
                 search::last,
             ),
             row(
-                "string[] Split(params char[] separator); string[] Split(char[] separator, int count); string[] Split(dynamic separator, StringSplitOptions options); string[] Split(dynamic separator, int count, StringSplitOptions options);",
+                "string[] Split(params char[] separator); \
+                 string[] Split(char[] separator, int count); \
+                 string[] Split(dynamic separator, StringSplitOptions options); \
+                 string[] Split(dynamic separator, int count, StringSplitOptions options);",
                 search::split,
             ),
             row(
@@ -221,7 +252,8 @@ pub const TYPES: &[Type] = &[
     Type::enumeration(
         "System",
         "enum StringComparison",
-        "CurrentCulture CurrentCultureIgnoreCase InvariantCulture InvariantCultureIgnoreCase Ordinal OrdinalIgnoreCase",
+        "CurrentCulture CurrentCultureIgnoreCase InvariantCulture InvariantCultureIgnoreCase \
+         Ordinal OrdinalIgnoreCase",
     ),
     Type::enumeration(
         "System",

@@ -42,7 +42,9 @@ pub const TYPES: &[Type] = &[Type::new(
             },
         ),
         row(
-            "StringBuilder Append(object value); StringBuilder Append(char value, int repeatCount); StringBuilder Append(string value, int startIndex, int count);",
+            "StringBuilder Append(object value); \
+             StringBuilder Append(char value, int repeatCount); \
+             StringBuilder Append(string value, int startIndex, int count);",
             |a| {
                 let part = match a.count() {
                     1 => part(a, 0)?,
@@ -60,14 +62,17 @@ pub const TYPES: &[Type] = &[Type::new(
             append(a, &part, NEW_LINE)
         }),
         row(
-            "StringBuilder AppendFormat(string format, params object[] args); StringBuilder AppendFormat(IFormatProvider provider, string format, params object[] args);",
+            "StringBuilder AppendFormat(string format, params object[] args); \
+             StringBuilder AppendFormat(IFormatProvider provider, string format, \
+                 params object[] args);",
             |a| {
                 let part = show::composite(a)?;
                 append(a, &part, "")
             },
         ),
         row(
-            "StringBuilder Insert(int index, object value); StringBuilder Insert(int index, string value, int count);",
+            "StringBuilder Insert(int index, object value); \
+             StringBuilder Insert(int index, string value, int count);",
             |a| {
                 let (part, count) = (
                     part(a, 1)?.to_text()?,
@@ -89,7 +94,9 @@ pub const TYPES: &[Type] = &[Type::new(
             edit(a, |ruler| Ok((ruler.range(a, 0)?, String::new())))
         }),
         row(
-            "StringBuilder Replace(dynamic oldValue, dynamic newValue); StringBuilder Replace(dynamic oldValue, dynamic newValue, int startIndex, int count);",
+            "StringBuilder Replace(dynamic oldValue, dynamic newValue); \
+             StringBuilder Replace(dynamic oldValue, dynamic newValue, int startIndex, \
+                 int count);",
             |a| {
                 let (old, new) = (a.text(0)?, a.text_or_empty(1)?);
                 edit(a, |ruler| {

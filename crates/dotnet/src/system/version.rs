@@ -52,7 +52,9 @@ pub const TYPES: &[Type] = &[Type::new(
     "class Version : IComparable",
     &[
         row(
-            "void new(string version); void new(int major, int minor, int build = 0, int revision = 0); static Version Parse(string input);",
+            "void new(string version); \
+             void new(int major, int minor, int build = 0, int revision = 0); \
+             static Version Parse(string input);",
             |a| match string(a.at(0)) {
                 Some(text) => Version::parse(&text)
                     .ok_or_else(|| exception::malformed("The text is not a version.", &text)),

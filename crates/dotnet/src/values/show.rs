@@ -228,7 +228,8 @@ impl Builder {
                     alignment,
                     format: item,
                 } => {
-                    let message = "Index (zero based) must be greater than or equal to zero and less than the size of the argument list.";
+                    let message = "Index (zero based) must be greater than or equal to zero and less than \
+                         the size of the argument list.";
                     let value = arguments
                         .get(index)
                         .ok_or_else(|| exception::malformed(message, format))?;

@@ -59,11 +59,14 @@ pub const TYPES: &[Type] = &[
             }),
             row("IEnumerable<XElement> Ancestors(XName name = null);", axis),
             row(
-                "IEnumerable<XElement> ElementsAfterSelf(XName name = null); IEnumerable<XElement> ElementsBeforeSelf(XName name = null);",
+                "IEnumerable<XElement> ElementsAfterSelf(XName name = null); \
+                 IEnumerable<XElement> ElementsBeforeSelf(XName name = null);",
                 axis,
             ),
             row(
-                "void AddAfterSelf(params object[] content); void AddBeforeSelf(params object[] content); void ReplaceWith(params object[] content);",
+                "void AddAfterSelf(params object[] content); \
+                 void AddBeforeSelf(params object[] content); \
+                 void ReplaceWith(params object[] content);",
                 |a| {
                     let nodes = nodes_of(a.call, a.values)?;
                     let (parent, position) = placed(a)?;
@@ -79,11 +82,13 @@ pub const TYPES: &[Type] = &[
                 },
             ),
             row(
-                "XElement XPathSelectElement(string expression, XmlNamespaceManager resolver = null);",
+                "XElement XPathSelectElement(string expression, \
+                     XmlNamespaceManager resolver = null);",
                 |a| ok(selected(a)?.first()),
             ),
             row(
-                "IEnumerable<XElement> XPathSelectElements(string expression, XmlNamespaceManager resolver = null);",
+                "IEnumerable<XElement> XPathSelectElements(string expression, \
+                     XmlNamespaceManager resolver = null);",
                 |a| selected(a).map(array),
             ),
             row("void WriteTo(XmlWriter writer);", super::writer::write_to),
@@ -98,7 +103,10 @@ pub const TYPES: &[Type] = &[
                 related(a, |node| first_element(node, |found| found.is(&name)))
             }),
             row(
-                "IEnumerable<XElement> Elements(XName name = null); IEnumerable<XElement> Descendants(XName name = null); IEnumerable<XNode> Nodes(); IEnumerable<XNode> DescendantNodes();",
+                "IEnumerable<XElement> Elements(XName name = null); \
+                 IEnumerable<XElement> Descendants(XName name = null); \
+                 IEnumerable<XNode> Nodes(); \
+                 IEnumerable<XNode> DescendantNodes();",
                 axis,
             ),
             row("XNode FirstNode;", |a| {
@@ -114,7 +122,10 @@ pub const TYPES: &[Type] = &[
                 related(a, |node| node.children.borrow().last().cloned())
             }),
             row(
-                "void Add(params object[] content); void AddFirst(params object[] content); void ReplaceNodes(params object[] content); void RemoveNodes();",
+                "void Add(params object[] content); \
+                 void AddFirst(params object[] content); \
+                 void ReplaceNodes(params object[] content); \
+                 void RemoveNodes();",
                 |a| {
                     let (this, nodes) = (node(a)?, nodes_of(a.call, a.values)?);
                     if a.name.ends_with("Nodes") {
@@ -144,7 +155,8 @@ pub const TYPES: &[Type] = &[
                 construct(a, Node::nameless(Kind::Document, ""), a.values)
             }),
             row(
-                "static XDocument Parse(string text, LoadOptions options = 0); static XDocument Load(dynamic pathStreamOrReader, LoadOptions options = 0);",
+                "static XDocument Parse(string text, LoadOptions options = 0); \
+                 static XDocument Load(dynamic pathStreamOrReader, LoadOptions options = 0);",
                 |a| load(a).map(created),
             ),
             row("XElement Root;", |a| {
@@ -172,7 +184,8 @@ pub const TYPES: &[Type] = &[
                 },
             ),
             row(
-                "static XElement Parse(string text, LoadOptions options = 0); static XElement Load(dynamic pathStreamOrReader, LoadOptions options = 0);",
+                "static XElement Parse(string text, LoadOptions options = 0); \
+                 static XElement Load(dynamic pathStreamOrReader, LoadOptions options = 0);",
                 |a| {
                     let root = first_element(&load(a)?, |_| true);
                     ok(root.map(created))
@@ -186,7 +199,9 @@ pub const TYPES: &[Type] = &[
                 related(a, |node| node.attribute(|found| found.is(&name)))
             }),
             row(
-                "IEnumerable<XAttribute> Attributes(XName name = null); IEnumerable<XElement> DescendantsAndSelf(XName name = null); IEnumerable<XElement> AncestorsAndSelf(XName name = null);",
+                "IEnumerable<XAttribute> Attributes(XName name = null); \
+                 IEnumerable<XElement> DescendantsAndSelf(XName name = null); \
+                 IEnumerable<XElement> AncestorsAndSelf(XName name = null);",
                 axis,
             ),
             row("XAttribute FirstAttribute;", |a| {
@@ -304,7 +319,12 @@ pub const TYPES: &[Type] = &[
 
 /// What sequences of nodes have, beside LINQ.
 pub const SEQUENCE_AXES: Member = row(
-    "IEnumerable<XElement> Elements(XName name = null); IEnumerable<XElement> Descendants(XName name = null); IEnumerable<XElement> DescendantsAndSelf(XName name = null); IEnumerable<XElement> Ancestors(XName name = null); IEnumerable<XAttribute> Attributes(XName name = null); IEnumerable<XNode> Nodes();",
+    "IEnumerable<XElement> Elements(XName name = null); \
+     IEnumerable<XElement> Descendants(XName name = null); \
+     IEnumerable<XElement> DescendantsAndSelf(XName name = null); \
+     IEnumerable<XElement> Ancestors(XName name = null); \
+     IEnumerable<XAttribute> Attributes(XName name = null); \
+     IEnumerable<XNode> Nodes();",
     axis,
 );
 pub const SEQUENCE_REMOVE: Member = row("void Remove();", |a| {

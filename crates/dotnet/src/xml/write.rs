@@ -78,8 +78,8 @@ impl Writer {
     fn node(&mut self, node: &Rc<Node>, depth: Option<usize>) {
         // Whoever takes this text refuses it.
         if self.out.len() > OUTPUT_BYTES {
- return;
-}
+            return;
+        }
         let (name, text) = (node.name.borrow(), node.text.borrow());
         if !node.is_text() && node.kind != Kind::Document {
             self.new_line(depth);

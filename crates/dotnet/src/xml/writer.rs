@@ -24,66 +24,181 @@ const READ: fn(&mut Args) -> Result = |a| {
 };
 
 pub const TYPES: &[Type] = &[
-    Type::new(XML, "class XmlWriter : IDisposable", &[
-        row("static XmlWriter Create(dynamic output, XmlWriterSettings settings = null);", create),
-        row("void WriteStartDocument();", |a| a.this::<XmlWriter>()?.declare(a.call).and_then(ok)),
-        row("void WriteStartElement(string localName, string ns = null); void WriteStartElement(string prefix, string localName, string ns);", |a| {
-            a.this::<XmlWriter>()?.start(name(a, a.count(), Kind::Element)?).and_then(ok)
-        }),
-        row("void WriteEndElement(); void WriteFullEndElement();", |a| a.this::<XmlWriter>()?.end(a.call, a.name == "WriteFullEndElement").and_then(ok)),
-        row("void WriteElementString(string localName, string value); void WriteElementString(string localName, string ns, string value);", |a| {
-            let (writer, text) = (a.this::<XmlWriter>()?, a.text_or_empty(a.count() - 1)?);
-            writer.start(name(a, a.count() - 1, Kind::Element)?)?;
-            if !text.is_empty() {
-                writer.add(a.call, Node::nameless(Kind::Text, &text))?;
-            }
-            writer.end(a.call, false).and_then(ok)
-        }),
-        row(
-            "void WriteAttributeString(string localName, string value); void WriteAttributeString(string localName, string ns, string value); void WriteAttributeString(string prefix, string localName, string ns, string value);",
-            |a| {
-                let (element, name) = (a.this::<XmlWriter>()?.innermost()?, name(a, a.count() - 1, Kind::Attribute)?);
-                if !element.children.borrow().is_empty() || element.attribute(|other| other.is(&name)).is_some() {
-                    return Err(exception::invalid_operation(format!("The attribute '{}' would result in an invalid XML document.", name.local)));
-                }
-                ok(element.add_attribute(name, &a.text_or_empty(a.count() - 1)?))
-            },
-        ),
-        row("void WriteString(string text); void WriteValue(object value);", |a| add_text(a, Kind::Text)),
-        row("void WriteCData(string text);", |a| add_text(a, Kind::CData)),
-        row("void WriteComment(string text);", |a| add_text(a, Kind::Comment)),
-        row("void WriteRaw(string data);", |a| {
-            let (writer, holder) = (a.this::<XmlWriter>()?, Node::nameless(Kind::Element, ""));
-            read_into(a.call, &holder, &a.text_or_empty(0)?, Options { keeps_white_space: true, normalises: false })?;
-            holder.child_list().into_iter().try_for_each(|child| writer.add_copy(a.call, &child)).and_then(ok)
-        }),
-        row("void Flush();", |a| a.this::<XmlWriter>()?.output.flush().and_then(ok)),
-        row("void WriteEndDocument(); void Close(); void Dispose();", |a| {
-            let writer = a.this::<XmlWriter>()?;
-            while writer.innermost().is_ok() {
-                writer.end(a.call, false)?;
-            }
-            writer.output.flush().and_then(ok)
-        }),
-    ])
-    .help("An element's text is written when the outermost element ends. `WriteRaw` takes only well-formed XML."),
-    Type::new(XML, "class XmlTextWriter : XmlWriter", &[
-        row("void new(TextWriter w); void new(dynamic pathOrStream, Encoding encoding);", create),
-        row("Formatting Formatting;", |a| Ok(named("Formatting", if a.this::<XmlWriter>()?.is_indented.get() { "Indented" } else { "None" })))
-            .set(|a| ok(a.this::<XmlWriter>()?.is_indented.set(a.option("Formatting") == Some(1)))),
-    ]),
-    Type::new(XML, "class XmlWriterSettings", &[
-        row("void new();", |_| {
-            let usual = [false.into(), false.into(), named("ConformanceLevel", "Document"), handle(Encoding::Utf8 { has_mark: true })];
-            Ok(Record::library("XmlWriterSettings", &["Indent", "OmitXmlDeclaration", "ConformanceLevel", "Encoding"], usual))
-        }),
-        stored("bool Indent; bool OmitXmlDeclaration; ConformanceLevel ConformanceLevel; Encoding Encoding;"),
-    ]),
+    Type::new(
+        XML,
+        "class XmlWriter : IDisposable",
+        &[
+            row(
+                "static XmlWriter Create(dynamic output, XmlWriterSettings settings = null);",
+                create,
+            ),
+            row("void WriteStartDocument();", |a| {
+                a.this::<XmlWriter>()?.declare(a.call).and_then(ok)
+            }),
+            row(
+                "void WriteStartElement(string localName, string ns = null); \
+                 void WriteStartElement(string prefix, string localName, string ns);",
+                |a| {
+                    a.this::<XmlWriter>()?
+                        .start(name(a, a.count(), Kind::Element)?)
+                        .and_then(ok)
+                },
+            ),
+            row("void WriteEndElement(); void WriteFullEndElement();", |a| {
+                a.this::<XmlWriter>()?
+                    .end(a.call, a.name == "WriteFullEndElement")
+                    .and_then(ok)
+            }),
+            row(
+                "void WriteElementString(string localName, string value); \
+                 void WriteElementString(string localName, string ns, string value);",
+                |a| {
+                    let (writer, text) = (a.this::<XmlWriter>()?, a.text_or_empty(a.count() - 1)?);
+                    writer.start(name(a, a.count() - 1, Kind::Element)?)?;
+                    if !text.is_empty() {
+                        writer.add(a.call, Node::nameless(Kind::Text, &text))?;
+                    }
+                    writer.end(a.call, false).and_then(ok)
+                },
+            ),
+            row(
+                "void WriteAttributeString(string localName, string value); \
+                 void WriteAttributeString(string localName, string ns, string value); \
+                 void WriteAttributeString(string prefix, string localName, string ns, \
+                     string value);",
+                |a| {
+                    let (element, name) = (
+                        a.this::<XmlWriter>()?.innermost()?,
+                        name(a, a.count() - 1, Kind::Attribute)?,
+                    );
+                    if !element.children.borrow().is_empty()
+                        || element.attribute(|other| other.is(&name)).is_some()
+                    {
+                        return Err(exception::invalid_operation(format!(
+                            "The attribute '{}' would result in an invalid XML document.",
+                            name.local
+                        )));
+                    }
+                    ok(element.add_attribute(name, &a.text_or_empty(a.count() - 1)?))
+                },
+            ),
+            row(
+                "void WriteString(string text); void WriteValue(object value);",
+                |a| add_text(a, Kind::Text),
+            ),
+            row("void WriteCData(string text);", |a| {
+                add_text(a, Kind::CData)
+            }),
+            row("void WriteComment(string text);", |a| {
+                add_text(a, Kind::Comment)
+            }),
+            row("void WriteRaw(string data);", |a| {
+                let (writer, holder) = (a.this::<XmlWriter>()?, Node::nameless(Kind::Element, ""));
+                read_into(
+                    a.call,
+                    &holder,
+                    &a.text_or_empty(0)?,
+                    Options {
+                        keeps_white_space: true,
+                        normalises: false,
+                    },
+                )?;
+                holder
+                    .child_list()
+                    .into_iter()
+                    .try_for_each(|child| writer.add_copy(a.call, &child))
+                    .and_then(ok)
+            }),
+            row("void Flush();", |a| {
+                a.this::<XmlWriter>()?.output.flush().and_then(ok)
+            }),
+            row(
+                "void WriteEndDocument(); void Close(); void Dispose();",
+                |a| {
+                    let writer = a.this::<XmlWriter>()?;
+                    while writer.innermost().is_ok() {
+                        writer.end(a.call, false)?;
+                    }
+                    writer.output.flush().and_then(ok)
+                },
+            ),
+        ],
+    )
+    .help(
+        "An element's text is written when the outermost element ends. `WriteRaw` takes only \
+         well-formed XML.",
+    ),
+    Type::new(
+        XML,
+        "class XmlTextWriter : XmlWriter",
+        &[
+            row(
+                "void new(TextWriter w); void new(dynamic pathOrStream, Encoding encoding);",
+                create,
+            ),
+            row("Formatting Formatting;", |a| {
+                Ok(named(
+                    "Formatting",
+                    if a.this::<XmlWriter>()?.is_indented.get() {
+                        "Indented"
+                    } else {
+                        "None"
+                    },
+                ))
+            })
+            .set(|a| {
+                ok(a.this::<XmlWriter>()?
+                    .is_indented
+                    .set(a.option("Formatting") == Some(1)))
+            }),
+        ],
+    ),
+    Type::new(
+        XML,
+        "class XmlWriterSettings",
+        &[
+            row("void new();", |_| {
+                let usual = [
+                    false.into(),
+                    false.into(),
+                    named("ConformanceLevel", "Document"),
+                    handle(Encoding::Utf8 { has_mark: true }),
+                ];
+                Ok(Record::library(
+                    "XmlWriterSettings",
+                    &[
+                        "Indent",
+                        "OmitXmlDeclaration",
+                        "ConformanceLevel",
+                        "Encoding",
+                    ],
+                    usual,
+                ))
+            }),
+            stored(
+                "bool Indent; \
+                 bool OmitXmlDeclaration; \
+                 ConformanceLevel ConformanceLevel; \
+                 Encoding Encoding;",
+            ),
+        ],
+    ),
     Type::enumeration(XML, "enum Formatting", "None Indented"),
     Type::enumeration(XML, "enum ConformanceLevel", "Auto Fragment Document"),
-    Type::new(XML, "class XmlReader : IDisposable", &[row("static XmlReader Create(dynamic input);", READ), row("void Close();", |_| ok(()))])
-        .help("It can only be given to `Load`."),
-    Type::new(XML, "class XmlTextReader : XmlReader", &[row("void new(dynamic input);", READ)]),
+    Type::new(
+        XML,
+        "class XmlReader : IDisposable",
+        &[
+            row("static XmlReader Create(dynamic input);", READ),
+            row("void Close();", |_| ok(())),
+        ],
+    )
+    .help("It can only be given to `Load`."),
+    Type::new(
+        XML,
+        "class XmlTextReader : XmlReader",
+        &[row("void new(dynamic input);", READ)],
+    ),
 ];
 
 pub struct XmlWriter {

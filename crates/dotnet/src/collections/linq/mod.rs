@@ -27,15 +27,22 @@ pub const TYPES: &[Type] = &[
                 |a| lazy(a, |_, items, _| Ok(items)),
             ),
             row(
-                "IEnumerable<T> Where(Func<T, bool> predicate); IEnumerable<T> Where(Func<T, int, bool> predicate);",
+                "IEnumerable<T> Where(Func<T, bool> predicate); \
+                 IEnumerable<T> Where(Func<T, int, bool> predicate);",
                 |a| lazy(a, streams::filter),
             ),
             row(
-                "IEnumerable<R> Select<R>(Func<T, R> selector); IEnumerable<R> Select<R>(Func<T, int, R> selector);",
+                "IEnumerable<R> Select<R>(Func<T, R> selector); \
+                 IEnumerable<R> Select<R>(Func<T, int, R> selector);",
                 |a| lazy(a, streams::select),
             ),
             row(
-                "IEnumerable<R> SelectMany<R>(Func<T, IEnumerable<R>> selector); IEnumerable<R> SelectMany<R>(Func<T, int, IEnumerable<R>> selector); IEnumerable<R> SelectMany<C, R>(Func<T, IEnumerable<C>> collectionSelector, Func<T, C, R> resultSelector); IEnumerable<R> SelectMany<C, R>(Func<T, int, IEnumerable<C>> collectionSelector, Func<T, C, R> resultSelector);",
+                "IEnumerable<R> SelectMany<R>(Func<T, IEnumerable<R>> selector); \
+                 IEnumerable<R> SelectMany<R>(Func<T, int, IEnumerable<R>> selector); \
+                 IEnumerable<R> SelectMany<C, R>(Func<T, IEnumerable<C>> collectionSelector, \
+                     Func<T, C, R> resultSelector); \
+                 IEnumerable<R> SelectMany<C, R>(Func<T, int, IEnumerable<C>> collectionSelector, \
+                     Func<T, C, R> resultSelector);",
                 |a| lazy(a, streams::select_many),
             ),
             row("IEnumerable<R> OfType<R>();", |a| lazy(a, streams::of_type)),
@@ -45,11 +52,13 @@ pub const TYPES: &[Type] = &[
             }),
             row("IEnumerable<T> Skip(int count);", streams::skip),
             row(
-                "IEnumerable<T> TakeWhile(Func<T, bool> predicate); IEnumerable<T> TakeWhile(Func<T, int, bool> predicate);",
+                "IEnumerable<T> TakeWhile(Func<T, bool> predicate); \
+                 IEnumerable<T> TakeWhile(Func<T, int, bool> predicate);",
                 |a| lazy(a, streams::take_while),
             ),
             row(
-                "IEnumerable<T> SkipWhile(Func<T, bool> predicate); IEnumerable<T> SkipWhile(Func<T, int, bool> predicate);",
+                "IEnumerable<T> SkipWhile(Func<T, bool> predicate); \
+                 IEnumerable<T> SkipWhile(Func<T, int, bool> predicate);",
                 |a| lazy(a, streams::skip_while),
             ),
             row("IEnumerable<T> TakeLast(int count);", |a| {
@@ -105,7 +114,10 @@ pub const TYPES: &[Type] = &[
                 })
             }),
             row(
-                "IOrderedEnumerable<T> OrderBy<K>(Func<T, K> keySelector, IComparer<K> comparer = null); IOrderedEnumerable<T> OrderByDescending<K>(Func<T, K> keySelector, IComparer<K> comparer = null);",
+                "IOrderedEnumerable<T> OrderBy<K>(Func<T, K> keySelector, \
+                     IComparer<K> comparer = null); \
+                 IOrderedEnumerable<T> OrderByDescending<K>(Func<T, K> keySelector, \
+                     IComparer<K> comparer = null);",
                 ordering::order_by,
             ),
             row(
@@ -113,7 +125,8 @@ pub const TYPES: &[Type] = &[
                 |a| lazy(a, |_, items, given| Ok(groups::distinct(items, given))),
             ),
             row(
-                "IEnumerable<T> Union(IEnumerable<T> second, IEqualityComparer<T> comparer = null);",
+                "IEnumerable<T> Union(IEnumerable<T> second, \
+                     IEqualityComparer<T> comparer = null);",
                 |a| {
                     lazy(a, |_, items, given| {
                         Ok(groups::distinct(
@@ -124,23 +137,37 @@ pub const TYPES: &[Type] = &[
                 },
             ),
             row(
-                "IEnumerable<T> Intersect(IEnumerable<T> second, IEqualityComparer<T> comparer = null);",
+                "IEnumerable<T> Intersect(IEnumerable<T> second, \
+                     IEqualityComparer<T> comparer = null);",
                 |a| lazy(a, groups::intersect),
             ),
             row(
-                "IEnumerable<T> Except(IEnumerable<T> second, IEqualityComparer<T> comparer = null);",
+                "IEnumerable<T> Except(IEnumerable<T> second, \
+                     IEqualityComparer<T> comparer = null);",
                 |a| lazy(a, groups::except),
             ),
             row(
-                "IEnumerable<IGrouping<K, T>> GroupBy<K>(Func<T, K> keySelector, IEqualityComparer<K> comparer = null); IEnumerable<IGrouping<K, E>> GroupBy<K, E>(Func<T, K> keySelector, Func<T, E> elementSelector, IEqualityComparer<K> comparer = null); IEnumerable<R> GroupBy<K, R>(Func<T, K> keySelector, Func<K, IEnumerable<T>, R> resultSelector, IEqualityComparer<K> comparer = null); IEnumerable<R> GroupBy<K, E, R>(Func<T, K> keySelector, Func<T, E> elementSelector, Func<K, IEnumerable<E>, R> resultSelector, IEqualityComparer<K> comparer = null);",
+                "IEnumerable<IGrouping<K, T>> GroupBy<K>(Func<T, K> keySelector, \
+                     IEqualityComparer<K> comparer = null); \
+                 IEnumerable<IGrouping<K, E>> GroupBy<K, E>(Func<T, K> keySelector, \
+                     Func<T, E> elementSelector, IEqualityComparer<K> comparer = null); \
+                 IEnumerable<R> GroupBy<K, R>(Func<T, K> keySelector, Func<K, \
+                     IEnumerable<T>, R> resultSelector, IEqualityComparer<K> comparer = null); \
+                 IEnumerable<R> GroupBy<K, E, R>(Func<T, K> keySelector, \
+                     Func<T, E> elementSelector, Func<K, IEnumerable<E>, R> resultSelector, \
+                     IEqualityComparer<K> comparer = null);",
                 |a| lazy(a, groups::group_by),
             ),
             row(
-                "IEnumerable<R> Join<I, K, R>(IEnumerable<I> inner, Func<T, K> outerKeySelector, Func<I, K> innerKeySelector, Func<T, I, R> resultSelector, IEqualityComparer<K> comparer = null);",
+                "IEnumerable<R> Join<I, K, R>(IEnumerable<I> inner, Func<T, K> outerKeySelector, \
+                     Func<I, K> innerKeySelector, Func<T, I, R> resultSelector, \
+                     IEqualityComparer<K> comparer = null);",
                 |a| lazy(a, groups::join),
             ),
             row(
-                "IEnumerable<R> GroupJoin<I, K, R>(IEnumerable<I> inner, Func<T, K> outerKeySelector, Func<I, K> innerKeySelector, Func<T, IEnumerable<I>, R> resultSelector, IEqualityComparer<K> comparer = null);",
+                "IEnumerable<R> GroupJoin<I, K, R>(IEnumerable<I> inner, \
+                     Func<T, K> outerKeySelector, Func<I, K> innerKeySelector, Func<T, \
+                     IEnumerable<I>, R> resultSelector, IEqualityComparer<K> comparer = null);",
                 |a| lazy(a, groups::group_join),
             ),
             row("DataTable CopyToDataTable();", crate::data::copy_to_table),
@@ -158,26 +185,35 @@ pub const TYPES: &[Type] = &[
                 |a| set_of(a.call, "HashSet", a.this, Comparer::among(a.values)).map(handle),
             ),
             row(
-                "Dictionary<K, T> ToDictionary<K>(Func<T, K> keySelector, IEqualityComparer<K> comparer = null); Dictionary<K, E> ToDictionary<K, E>(Func<T, K> keySelector, Func<T, E> elementSelector, IEqualityComparer<K> comparer = null);",
+                "Dictionary<K, T> ToDictionary<K>(Func<T, K> keySelector, \
+                     IEqualityComparer<K> comparer = null); \
+                 Dictionary<K, E> ToDictionary<K, E>(Func<T, K> keySelector, \
+                     Func<T, E> elementSelector, IEqualityComparer<K> comparer = null);",
                 groups::to_dictionary,
             ),
             row(
-                "ILookup<K, T> ToLookup<K>(Func<T, K> keySelector, IEqualityComparer<K> comparer = null); ILookup<K, E> ToLookup<K, E>(Func<T, K> keySelector, Func<T, E> elementSelector, IEqualityComparer<K> comparer = null);",
+                "ILookup<K, T> ToLookup<K>(Func<T, K> keySelector, \
+                     IEqualityComparer<K> comparer = null); \
+                 ILookup<K, E> ToLookup<K, E>(Func<T, K> keySelector, Func<T, E> elementSelector, \
+                     IEqualityComparer<K> comparer = null);",
                 |a| {
                     let items = sequence::iterate(a.call, a.this)?;
                     groups::lookup(a.call, items, a.values).map(handle)
                 },
             ),
             row(
-                "T First(Func<T, bool> predicate = null); T FirstOrDefault(Func<T, bool> predicate = null);",
+                "T First(Func<T, bool> predicate = null); \
+                 T FirstOrDefault(Func<T, bool> predicate = null);",
                 totals::first,
             ),
             row(
-                "T Last(Func<T, bool> predicate = null); T LastOrDefault(Func<T, bool> predicate = null);",
+                "T Last(Func<T, bool> predicate = null); \
+                 T LastOrDefault(Func<T, bool> predicate = null);",
                 totals::last,
             ),
             row(
-                "T Single(Func<T, bool> predicate = null); T SingleOrDefault(Func<T, bool> predicate = null);",
+                "T Single(Func<T, bool> predicate = null); \
+                 T SingleOrDefault(Func<T, bool> predicate = null);",
                 totals::single,
             ),
             row(
@@ -212,7 +248,9 @@ pub const TYPES: &[Type] = &[
                 totals::extreme,
             ),
             row(
-                "T Aggregate(Func<T, T, T> func); A Aggregate<A>(A seed, Func<A, T, A> func); R Aggregate<A, R>(A seed, Func<A, T, A> func, Func<A, R> resultSelector);",
+                "T Aggregate(Func<T, T, T> func); \
+                 A Aggregate<A>(A seed, Func<A, T, A> func); \
+                 R Aggregate<A, R>(A seed, Func<A, T, A> func, Func<A, R> resultSelector);",
                 totals::aggregate,
             ),
             crate::xml::SEQUENCE_AXES,
@@ -223,7 +261,10 @@ pub const TYPES: &[Type] = &[
         "System.Linq",
         "interface IOrderedEnumerable<T> : IEnumerable<T>",
         &[row(
-            "IOrderedEnumerable<T> ThenBy<K>(Func<T, K> keySelector, IComparer<K> comparer = null); IOrderedEnumerable<T> ThenByDescending<K>(Func<T, K> keySelector, IComparer<K> comparer = null);",
+            "IOrderedEnumerable<T> ThenBy<K>(Func<T, K> keySelector, \
+                 IComparer<K> comparer = null); \
+             IOrderedEnumerable<T> ThenByDescending<K>(Func<T, K> keySelector, \
+                 IComparer<K> comparer = null);",
             ordering::order_by,
         )],
     ),
