@@ -13,14 +13,18 @@ const SLOW: &[&str] = &["DATA_CELLS", "MODEL_BYTES"];
 
 #[test]
 fn each_limit_is_refused() {
-    let quick = limits::ALL.iter().filter(|limit| !SLOW.contains(&limit.name));
+    let quick = limits::ALL
+        .iter()
+        .filter(|limit| !SLOW.contains(&limit.name));
     assert_eq!(Vec::from_iter(quick.filter_map(failure)), [""; 0]);
 }
 
 #[test]
 #[ignore = "needs `--release`, and 12 GB of memory"]
 fn each_slow_limit_is_refused() {
-    let slow = limits::ALL.iter().filter(|limit| SLOW.contains(&limit.name));
+    let slow = limits::ALL
+        .iter()
+        .filter(|limit| SLOW.contains(&limit.name));
     assert_eq!(Vec::from_iter(slow.filter_map(failure)), [""; 0]);
 }
 
@@ -37,7 +41,10 @@ fn the_manual_lists_the_limits() {
     if std::env::var_os("BLESS").is_some() {
         fs::write(path, wanted).unwrap();
     } else {
-        assert!(page == wanted, "docs/limits.md is out of date: run the tests with BLESS=1");
+        assert!(
+            page == wanted,
+            "docs/limits.md is out of date: run the tests with BLESS=1"
+        );
     }
 }
 
@@ -52,7 +59,17 @@ fn failure(limit: &Limit) -> Option<String> {
     };
     let gigabytes = if limit.name == "MODEL_BYTES" { 12 } else { 6 };
     let output = capped_bscript(gigabytes)
-        .args(["build", ".", "--out", "out", "--format", "short", "--offline", "--time-limit", seconds])
+        .args([
+            "build",
+            ".",
+            "--out",
+            "out",
+            "--format",
+            "short",
+            "--offline",
+            "--time-limit",
+            seconds,
+        ])
         .current_dir(&folder)
         .output()
         .unwrap();
@@ -76,8 +93,14 @@ fn capped_bscript(gigabytes: usize) -> Command {
 fn input_past(limit: &Limit, folder: &Path) -> String {
     let over = limit.most + 1;
     let write = |name: &str, text: &str| fs::write(folder.join(name), text).unwrap();
-    let zeros = |name: &str| File::create(folder.join(name)).unwrap().set_len(over as u64).unwrap();
-    let nested = |open: &str, close: &str, depth| format!("{}1{}", open.repeat(depth), close.repeat(depth));
+    let zeros = |name: &str| {
+        File::create(folder.join(name))
+            .unwrap()
+            .set_len(over as u64)
+            .unwrap()
+    };
+    let nested =
+        |open: &str, close: &str, depth| format!("{}1{}", open.repeat(depth), close.repeat(depth));
     let large = "let s = `x`; for i in 0..26 { s += s; }";
     match limit.name {
         "TEMPLATE_BYTES" => {
@@ -114,12 +137,21 @@ fn input_past(limit: &Limit, folder: &Path) -> String {
         "VALUE_NESTING" => rhai("let all = []; loop { all = [all]; }"),
         "QUERY_DEPTH" => csharp("IEnumerable<int> q = new[] { 1 }; while (true) q = q.Skip(0);"),
         "SCRIPT_SECONDS" => rhai("loop { }"),
-        "MEMORY_BYTES" => rhai(&format!("{large} let all = []; loop {{ all.push(s + `y`); }}")),
+        "MEMORY_BYTES" => rhai(&format!(
+            "{large} let all = []; loop {{ all.push(s + `y`); }}"
+        )),
         "XML_NESTING" => biml(&nested("<Tasks>", "</Tasks>", 100_000)),
-        "XML_ATTRIBUTES" => format!("<Biml{} />", (0..100_000).map(|n| format!(" A{n}=''")).collect::<String>()),
+        "XML_ATTRIBUTES" => format!(
+            "<Biml{} />",
+            (0..100_000)
+                .map(|n| format!(" A{n}=''"))
+                .collect::<String>()
+        ),
         "MODEL_BYTES" => {
             let code = format!("{large} for i in 0..15 {{ write(s); }}");
-            let part = biml(&format!("<Annotations><Annotation><# {code} #></Annotation></Annotations>"));
+            let part = biml(&format!(
+                "<Annotations><Annotation><# {code} #></Annotation></Annotations>"
+            ));
             (0..5).for_each(|number| write(&format!("{number}.biml"), &part));
             biml("")
         }
@@ -127,21 +159,32 @@ fn input_past(limit: &Limit, folder: &Path) -> String {
         "SELECT_COLUMNS" => source(&format!("SELECT {}* FROM dbo.T", "*, ".repeat(over))),
         "SSIS_EXPRESSION_DEPTH" => package(&variable("A", &nested("(", ")", 100_000))),
         "SSIS_CONSTANT_BYTES" => {
-            let doubled = |n| variable(&format!("V{n}"), &format!("@[User::V{0}] + @[User::V{0}]", n + 1));
+            let doubled = |n| {
+                variable(
+                    &format!("V{n}"),
+                    &format!("@[User::V{0}] + @[User::V{0}]", n + 1),
+                )
+            };
             let variables: String = (0..40).map(doubled).collect();
             let query = r#"<VariableInput VariableName="User.V0" />"#;
-            package(&[variables, variable("V40", "\"x\"")].concat()).replace("<!---->", &flow(query))
+            package(&[variables, variable("V40", "\"x\"")].concat())
+                .replace("<!---->", &flow(query))
         }
         "WORKBOOK_BYTES" => {
             let mut workbook = zip::ZipWriter::new(File::create(folder.join("a.xlsx")).unwrap());
             let options = zip::write::SimpleFileOptions::default().compression_level(Some(1));
-            workbook.start_file("xl/sharedStrings.xml", options).unwrap();
+            workbook
+                .start_file("xl/sharedStrings.xml", options)
+                .unwrap();
             workbook.write_all(&vec![b' '; over]).unwrap();
             workbook.finish().unwrap();
             rhai(r#"read_excel("a.xlsx")"#)
         }
         "DATA_CELLS" => {
-            write("a.csv", &format!("A,B\n{}", "1,2\n".repeat(over.div_ceil(2))));
+            write(
+                "a.csv",
+                &format!("A,B\n{}", "1,2\n".repeat(over.div_ceil(2))),
+            );
             rhai(r#"read_csv("a.csv")"#)
         }
         "DATA_BYTES" => {
@@ -165,7 +208,9 @@ fn csharp(code: &str) -> String {
 }
 
 fn variable(name: &str, expression: &str) -> String {
-    format!(r#"<Variable Name="{name}" DataType="String" EvaluateAsExpression="true">{expression}</Variable>"#)
+    format!(
+        r#"<Variable Name="{name}" DataType="String" EvaluateAsExpression="true">{expression}</Variable>"#
+    )
 }
 
 /// A package beside a table. Tasks go in place of its comment.
@@ -188,5 +233,8 @@ fn flow(input: &str) -> String {
 }
 
 fn source(query: &str) -> String {
-    package("").replace("<!---->", &flow(&format!("<DirectInput>{query}</DirectInput>")))
+    package("").replace(
+        "<!---->",
+        &flow(&format!("<DirectInput>{query}</DirectInput>")),
+    )
 }

@@ -1,17 +1,18 @@
-//! Rhai itself: its engine, its parser, and the way into its evaluator and back.
+//! Rhai itself: its engine, and the way into its evaluator and back.
 
 use std::cell::{Cell, RefCell};
 use std::fmt;
 use std::rc::Rc;
 
-use bscript_source::{Code, Diagnostic, Fault, Generated, Span, limits};
+use bscript_source::{Code, Span, limits};
 use rhai::packages::{Package, StandardPackage};
 use rhai::{
-    AST, Caches, CustomExpr, Engine, EvalAltResult, EvalContext, Expr, GlobalRuntimeState,
-    ParseErrorType, Position, Token,
+    Caches, CustomExpr, Engine, EvalAltResult, EvalContext, Expr, GlobalRuntimeState, Position,
+    Token,
 };
 
 use super::frame::Frame;
+use super::parse::{in_house_style, offset};
 use super::variables::Slots;
 use super::{Plan, Unit};
 use crate::error::Stop;
@@ -133,51 +134,6 @@ impl Interpreter {
             Err(_) => Err(items.mismatch("a list")),
         }
     }
-}
-
-pub fn parse(code: &Generated) -> std::result::Result<AST, Diagnostic> {
-    let place = |fault: Fault, offset| match code.span(offset) {
-        Some(span) => fault.at(span),
-        None => fault.into(),
-    };
-    if code.lines() > limits::SCRIPT_LINES {
-        let fault = limits::exceeded("lines of code in one template", limits::SCRIPT_LINES);
-        return Err(place(fault, code.offset(limits::SCRIPT_LINES, 1)));
-    }
-    Interpreter::of_this_thread()
-        .engine
-        .compile(code.text())
-        .map_err(|error| {
-            let fault = match error.err_type() {
-                ParseErrorType::ExprTooDeep => {
-                    limits::exceeded("levels of nesting in code", limits::SCRIPT_NESTING)
-                }
-                ParseErrorType::Reserved(word) if word == "var" => {
-                    Fault::new(Code::ScriptSyntax, "Rhai has no `var`").hint("write `let`")
-                }
-                ParseErrorType::Reserved(word) if word == "null" => {
-                    Fault::new(Code::ScriptSyntax, "Rhai has no `null`").hint("write `()`")
-                }
-                other => Fault::new(Code::ScriptSyntax, in_house_style(&other.to_string())),
-            };
-            place(fault, offset(code, error.position()))
-        })
-}
-
-pub fn offset(code: &Generated, position: Position) -> usize {
-    position.line().map_or(code.text().len(), |line| {
-        code.offset(line, position.position().unwrap_or(1))
-    })
-}
-
-fn in_house_style(message: &str) -> String {
-    let mut letters = message.chars();
-    let first = letters.next().map(|letter| letter.to_ascii_lowercase());
-    first
-        .into_iter()
-        .chain(letters)
-        .collect::<String>()
-        .replacen("expecting", "expected", 1)
 }
 
 /// Who is running, for the plans inside code that Rhai evaluates.

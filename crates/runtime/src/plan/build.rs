@@ -73,7 +73,7 @@ pub struct Builder<'a> {
 impl Builder<'_> {
     pub fn span(&self, position: Position) -> Span {
         let code = &self.template.code;
-        code.span(bridge::offset(code, position))
+        code.span(super::parse::offset(code, position))
             .unwrap_or(self.template.start())
     }
 

@@ -43,6 +43,19 @@ impl Frame<'_> {
         Ok(())
     }
 
+    /// The branch that an `if` takes.
+    #[inline]
+    pub fn branch<'p>(
+        &mut self,
+        (condition, then, otherwise): &'p (Placed, Plan, Plan),
+    ) -> Result<&'p Plan> {
+        Ok(if self.condition(condition)? {
+            then
+        } else {
+            otherwise
+        })
+    }
+
     pub fn repeat(&mut self, condition: &Placed, body: &Plan) -> Result {
         while self.condition(condition)? {
             if let Some(result) = self.round(body, condition.span)? {

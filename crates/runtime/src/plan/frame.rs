@@ -162,12 +162,7 @@ impl<'a> Frame<'a> {
             }
             Plan::Let(declaration) => self.declare(declaration).map(|()| Value::UNIT),
             Plan::If(branches) => {
-                let (condition, then, otherwise) = &**branches;
-                let taken = if self.condition(condition)? {
-                    then
-                } else {
-                    otherwise
-                };
+                let taken = self.branch(branches)?;
                 self.value(taken)
             }
             Plan::While(parts) => self.repeat(&parts.0, &parts.1),

@@ -20,6 +20,7 @@ mod iterate;
 mod method;
 mod native;
 mod operator;
+mod parse;
 mod peek;
 mod print;
 mod read;
@@ -29,11 +30,11 @@ mod variables;
 
 use bscript_source::Span;
 
-pub(crate) use bridge::parse;
 pub(crate) use closure::Closure;
 pub(crate) use frame::{run, with_room};
 pub(crate) use iterate::{array_of, check_count, items, iterate};
 pub(crate) use method::method_of;
+pub(crate) use parse::parse;
 pub(crate) use read::{get, index};
 pub(crate) use unit::{Unit, unit};
 

@@ -52,12 +52,7 @@ impl Frame<'_> {
     ) -> Result<Option<Box<Value>>> {
         let value = match plan {
             Plan::If(branches) => {
-                let (condition, then, otherwise) = &**branches;
-                let taken = if self.condition(condition)? {
-                    then
-                } else {
-                    otherwise
-                };
+                let taken = self.branch(branches)?;
                 return match self.peek_text(taken, take) {
                     true => Ok(None),
                     false => self.lend_text(taken, show, span, take),

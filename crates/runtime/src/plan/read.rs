@@ -203,21 +203,23 @@ pub fn step(
     if holder.is_unit() && step.is_optional {
         return Ok(Value::UNIT);
     }
-    let read = match &step.key {
+    if is_lenient && lacks(call, holder, step, key)? {
+        return Ok(Value::UNIT);
+    }
+    match &step.key {
         Key::Field(name) => get(call, holder, name),
         Key::Index(_) => index(call, holder, key.unwrap_or(&Value::UNIT)),
-    };
-    read.or_else(|error| {
-        if is_lenient
-            && (holder.is_map()
-                || holder
-                    .object()
-                    .is_some_and(|object| object.is_frozen() && object.count().is_none()))
-        {
-            Ok(Value::UNIT)
-        } else {
-            Err(error)
+    }
+}
+
+/// Whether `holder` is a map without the step's key.
+fn lacks(call: &mut Call, holder: &Value, step: &Step, key: Option<&Value>) -> Result<bool> {
+    Ok(match (holder.as_map_ref(), holder.object()) {
+        (Ok(map), _) => !map.contains_key(map_key(step, key)?.as_str()),
+        (_, Some(object)) if object.is_frozen() && object.count().is_none() => {
+            object.get(call, &Name::new(map_key(step, key)?))?.is_none()
         }
+        _ => false,
     })
 }
 
@@ -245,6 +247,13 @@ fn get_built_in(call: &mut Call, holder: &Value, name: &Name) -> Result {
         return entry(&map, name.as_str());
     }
     let object = holder.object();
+    if let Some(map) = object
+        .as_ref()
+        .filter(|object| object.is_frozen())
+        .and_then(|object| object.plain())
+    {
+        return get_built_in(call, &map, name);
+    }
     let count = object
         .as_ref()
         .and_then(|object| object.count())
