@@ -109,7 +109,7 @@ class Generator:
             f"IndexOf({part}, {first}, {rule})",
             f"LastIndexOf({part}, {first}, {rule})",
             f"LastIndexOf('a', {first}, {second})",
-            f"Split(new[] {{ {part}, \",\" }}, {first + 1}, {options})",
+            f'Split(new[] {{ {part}, "," }}, {first + 1}, {options})',
             f"Replace({part}, {self._text()}).ToUpper()",
             f"Trim({part}.ToCharArray())",
             f"EndsWith({part}, {rule})",
@@ -146,9 +146,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as name:
         template, program = Path(name, "all.biml"), Path(name, "all.cs")
         template.write_text(
-            '<#@ output extension=".txt" #>\n'
-            + "".join(f"<#= Show(() => {each}) #>\n" for each in expressions)
-            + f"<#+ {HELPERS} #>",
+            '<#@ output extension=".txt" #>\n' + "".join(f"<#= Show(() => {each}) #>\n" for each in expressions) + f"<#+ {HELPERS} #>",
             encoding="utf-8",
         )
         program.write_text(

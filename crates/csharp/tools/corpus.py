@@ -80,9 +80,7 @@ def judge(bscript: str, repository: Path) -> Iterator[tuple[Path, Fault]]:
     texts = {path: text_of(path) for path in sorted(repository.rglob("*.biml"))}
     included = set[str]().union(*map(included_names, texts.values()))
     found: dict[Path, list[Fault]] = defaultdict(list)
-    scripts = [
-        path for path, text in texts.items() if NUGGET.search(text) and not VISUAL_BASIC.search(text)
-    ]
+    scripts = [path for path, text in texts.items() if NUGGET.search(text) and not VISUAL_BASIC.search(text)]
     compiled: set[str] = set()
     for script in scripts:
         if script.name.lower() not in included:
