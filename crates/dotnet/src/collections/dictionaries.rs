@@ -108,8 +108,8 @@ pub const TYPES: &[Type] = &[
         &[NEW_HASHED, CONTAINS, ITEM_OR_NULL],
     )
     .help(
-        "It is walked in the order that a `Dictionary` is, where .NET's order depends on hash \
-         codes.",
+        "It is walked in the order that a `Dictionary` is, where .NET's order depends on \
+         hash codes.",
     ),
     Type::new(
         "System.Collections.Specialized",

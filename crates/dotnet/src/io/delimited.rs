@@ -165,7 +165,7 @@ fn read_fields(a: &mut Args) -> Result {
     }
 }
 
-/// Adds text up to a closing quote to `field`, and gives the bytes used. `None` if the line ends first.
+/// Adds text up to a closing quote to `field`, and gives the bytes used if there is one.
 fn quoted(text: &str, field: &mut String) -> Option<usize> {
     let mut rest = text;
     while let Some((before, after)) = rest.split_once('"') {

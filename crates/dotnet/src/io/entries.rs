@@ -29,6 +29,13 @@ pub const TYPES: &[Type] = &[
             ),
             row("bool Exists;", |a| exists(a, a.owner == "DirectoryInfo")),
             row("FileAttributes Attributes;", files::attributes).set(files::set_attributes),
+            row("void Delete();", |a| {
+                if a.owner == "FileInfo" {
+                    files::delete(a)
+                } else {
+                    folders::delete(a)
+                }
+            }),
             row("void Refresh();", |_| ok(())),
         ],
     ),
@@ -64,7 +71,6 @@ pub const TYPES: &[Type] = &[
                 }
                 ok(())
             }),
-            row("void Delete();", files::delete),
         ],
     ),
     Type::new(
@@ -113,7 +119,7 @@ pub const TYPES: &[Type] = &[
                     .create_folder(&a.call.resolve(&path))?;
                 Ok(info(a.call, "DirectoryInfo", &path))
             }),
-            row("void Delete(bool recursive = false);", folders::delete),
+            row("void Delete(bool recursive);", folders::delete),
         ],
     ),
 ];

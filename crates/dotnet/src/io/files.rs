@@ -14,59 +14,106 @@ use crate::values::list::{bytes, checked_byte_array};
 use crate::values::sequence;
 
 pub const TYPES: &[Type] = &[
-    Type::new(IO, "class File", &[
-        row("static bool Exists(string path);", |a| exists(a, false)),
-        row("static string ReadAllText(string path, Encoding encoding = null);", |a| ok(reader(a)?.read_to_end(a.call)?)),
-        row("static string[] ReadAllLines(string path, Encoding encoding = null);", |a| {
-            let lines = reader(a)?.lines();
-            sequence::drain(a.call, lines).map(array)
-        }),
-        row("static IEnumerable<string> ReadLines(string path, Encoding encoding = null);", |a| {
-            let reader = reader(a)?;
-            sequence::deferred(move |_| Ok(reader.clone().lines()))
-        }),
-        row("static byte[] ReadAllBytes(string path);", |a| {
-            let bytes = a.call.host().files().read(&subject(a)?.0)?;
-            checked_byte_array(&bytes)
-        }),
-        row("static void WriteAllText(string path, string contents, Encoding encoding = null); \
-             static void AppendAllText(string path, string contents, Encoding encoding = null);", |a| {
-            let text = a.text_or_empty(1)?;
-            write_all(a, &text)
-        }),
-        row("static void WriteAllLines(string path, IEnumerable<string> contents, \
-                 Encoding encoding = null); \
-             static void AppendAllLines(string path, IEnumerable<string> contents, \
-                 Encoding encoding = null);", |a| {
-            let mut lines = a.items(1)?;
-            lines.push(Value::UNIT);
-            let text = crate::values::show::join(a.call, crate::NEW_LINE, &lines)?.to_text()?;
-            write_all(a, &text)
-        }),
-        row("static void WriteAllBytes(string path, byte[] bytes);", |a| {
-            let bytes = bytes(a.call, a.required(1)?)?;
-            ok(a.call.host().files().write(&subject(a)?.0, &bytes)?)
-        }),
-        row("static void Copy(string sourceFileName, string destFileName, bool overwrite = false);", |a| copy(a).and(ok(()))),
-        row("static void Move(string sourceFileName, string destFileName);", |a| move_to(a).and(ok(()))),
-        row("static void Delete(string path);", delete),
-        row("static StreamReader OpenText(string path);", open_text),
-        row("static StreamWriter CreateText(string path); \
-             static StreamWriter AppendText(string path);", create_text),
-        row(
-            "static FileStream Open(string path, FileMode mode, FileAccess access = 3, \
-                 FileShare share = 0); \
-             static FileStream OpenRead(string path); \
-             static FileStream OpenWrite(string path); \
-             static FileStream Create(string path);",
-            open,
-        ),
-        row("static FileAttributes GetAttributes(string path);", attributes),
-        row("static void SetAttributes(string path, FileAttributes fileAttributes);", set_attributes),
-    ])
-    .help("A file that is not in the encoding that it is read with is an error, where .NET puts \
-           in U+FFFD. A file's only attribute is `Normal`, and times are not known."),
-    Type::enumeration(IO, "[Flags] enum FileAttributes", "ReadOnly=1 Hidden System=4 Directory=16 Archive=32 Normal=128 Temporary=256"),
+    Type::new(
+        IO,
+        "class File",
+        &[
+            row("static bool Exists(string path);", |a| exists(a, false)),
+            row(
+                "static string ReadAllText(string path, Encoding encoding = null);",
+                |a| ok(reader(a)?.read_to_end(a.call)?),
+            ),
+            row(
+                "static string[] ReadAllLines(string path, Encoding encoding = null);",
+                |a| {
+                    let lines = reader(a)?.lines();
+                    sequence::drain(a.call, lines).map(array)
+                },
+            ),
+            row(
+                "static IEnumerable<string> ReadLines(string path, Encoding encoding = null);",
+                |a| {
+                    let reader = reader(a)?;
+                    sequence::deferred(move |_| Ok(reader.clone().lines()))
+                },
+            ),
+            row("static byte[] ReadAllBytes(string path);", |a| {
+                let bytes = a.call.host().files().read(&subject(a)?.0)?;
+                checked_byte_array(&bytes)
+            }),
+            row(
+                "static void WriteAllText(string path, string contents, \
+                     Encoding encoding = null); \
+                 static void AppendAllText(string path, string contents, \
+                     Encoding encoding = null);",
+                |a| {
+                    let text = a.text_or_empty(1)?;
+                    write_all(a, &text)
+                },
+            ),
+            row(
+                "static void WriteAllLines(string path, IEnumerable<string> contents, \
+                     Encoding encoding = null); \
+                 static void AppendAllLines(string path, IEnumerable<string> contents, \
+                     Encoding encoding = null);",
+                |a| {
+                    let mut lines = a.items(1)?;
+                    lines.push(Value::UNIT);
+                    let text =
+                        crate::values::show::join(a.call, crate::NEW_LINE, &lines)?.to_text()?;
+                    write_all(a, &text)
+                },
+            ),
+            row(
+                "static void WriteAllBytes(string path, byte[] bytes);",
+                |a| {
+                    let bytes = bytes(a.call, a.required(1)?)?;
+                    ok(a.call.host().files().write(&subject(a)?.0, &bytes)?)
+                },
+            ),
+            row(
+                "static void Copy(string sourceFileName, string destFileName, \
+                     bool overwrite = false);",
+                |a| copy(a).and(ok(())),
+            ),
+            row(
+                "static void Move(string sourceFileName, string destFileName);",
+                |a| move_to(a).and(ok(())),
+            ),
+            row("static void Delete(string path);", delete),
+            row("static StreamReader OpenText(string path);", open_text),
+            row(
+                "static StreamWriter CreateText(string path); \
+                 static StreamWriter AppendText(string path);",
+                create_text,
+            ),
+            row(
+                "static FileStream Open(string path, FileMode mode, FileAccess access = 3, \
+                     FileShare share = 0); \
+                 static FileStream OpenRead(string path); \
+                 static FileStream OpenWrite(string path); \
+                 static FileStream Create(string path);",
+                open,
+            ),
+            row(
+                "static FileAttributes GetAttributes(string path);",
+                attributes,
+            ),
+            row(
+                "static void SetAttributes(string path, FileAttributes fileAttributes);",
+                set_attributes,
+            ),
+        ],
+    )
+    .help(
+        "A file that is not in the encoding that it is read with is an error, where .NET \
+         puts in U+FFFD. A file's only attribute is `Normal`, and times are not known.",
+    ),
+    Type::enumeration(
+        IO,
+        "[Flags] enum FileAttributes",
+        "ReadOnly=1 Hidden System=4 Directory=16 Archive=32 Normal=128",
+    ),
 ];
 
 fn reader(a: &Args) -> Result<Reader> {

@@ -51,8 +51,8 @@ pub const TYPES: &[Type] = &[
         ],
     )
     .help(
-        "The current directory is the template's folder. A pattern matches whole names, so \
-         `*.xls` does not find `a.xlsx`.",
+        "The current directory is the template's folder. A pattern matches whole names, \
+         so `*.xls` does not find `a.xlsx`.",
     ),
     Type::enumeration(IO, "enum SearchOption", "TopDirectoryOnly AllDirectories"),
 ];
@@ -100,7 +100,7 @@ fn matcher(pattern: &str) -> Result<GlobMatcher> {
         .compile_matcher())
 }
 
-/// The paths under `written` that the member and its arguments ask for, and whether each is a folder.
+/// The paths under `written` that the member asks for, and whether each is a folder.
 pub fn search(a: &Args, written: &str) -> Result<Vec<(String, bool)>> {
     let (folder, rest) = subject(a)?;
     let pattern = rest.first().map_or(Ok("*".into()), Value::expect_text)?;

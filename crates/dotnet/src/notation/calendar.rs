@@ -59,7 +59,7 @@ pub fn ticks_of_parts(parts: [i64; 6]) -> Option<i64> {
         .map(ticks)
 }
 
-/// Week 1 is the first with `days_needed` days in the year. Days before it count as the last year's.
+/// Week 1 is the first with `days_needed` days in the year. Earlier days are the last year's.
 pub fn week_of_year(ticks: i64, first_weekday: i64, days_needed: i64) -> i64 {
     let date = civil(ticks).date();
     let day = i64::from(date.day_of_year()) - 1;

@@ -25,7 +25,7 @@ impl Mark {
     }
 }
 
-/// Places along a text, near enough to one another that any position is soon found. The last is its end.
+/// Places along a text, up to its end, so near one another that any position is soon found.
 pub fn marks(text: &str) -> Vec<Mark> {
     let step = if text.is_ascii() { text.len() } else { 64 };
     let next = |mark: &Mark| {

@@ -11,6 +11,20 @@ use crate::values::moment::Moment;
 pub const TYPES: &[Type] = &[
     Type::new("System", "interface IFormatProvider", &[]),
     Type::new(
+        "System.Threading",
+        "class Thread",
+        &[
+            row("static Thread CurrentThread;", |_| {
+                Ok(Record::library("Thread", &[], []))
+            }),
+            row(
+                "CultureInfo CurrentCulture; CultureInfo CurrentUICulture;",
+                |_| Ok(culture("".into())),
+            )
+            .set(|a| refuse_unless(a.values, |_| false).and_then(ok)),
+        ],
+    ),
+    Type::new(
         "System.Globalization",
         "class CultureInfo : IFormatProvider",
         &[
@@ -47,8 +61,8 @@ pub const TYPES: &[Type] = &[
         ],
     )
     .help(
-        "The current culture is the invariant one. Using another is an error wherever it could \
-         change the result; `en-US` works with numbers and custom date formats.",
+        "The current culture is the invariant one. Using another is an error wherever it \
+         could change the result; `en-US` works with numbers and custom date formats.",
     ),
     Type::new(
         "System.Globalization",

@@ -15,171 +15,231 @@ const UNIX_EPOCH: i64 = 719_162 * DAY;
 /// Day 0 of OLE Automation dates, which Excel's are.
 pub const OLE_EPOCH: i64 = 693_593 * DAY;
 
-/// One of the two types, with what both have, and its own rows.
-macro_rules! moment {
-    ($name:literal $(, $row:expr)* $(,)?) => {
-        Type::new("System", concat!("struct ", $name, " : IFormattable"), &[
-            row(concat!("static ", $name, " Now; static ", $name, " UtcNow; static ", $name, " MinValue; static ", $name, " MaxValue;"), landmark),
-            row(concat!("static ", $name, " Parse(string s, IFormatProvider provider = null, DateTimeStyles styles = 0); static ", $name, " ParseExact(string s, dynamic format, IFormatProvider provider, DateTimeStyles styles = 0);"), |a| {
-                let text = a.text(0)?;
-                read(a, &text)?.map(handle).ok_or_else(|| unreadable(&text))
-            }),
-            row(concat!("static bool TryParse(string s, out ", $name, " result); static bool TryParse(string s, IFormatProvider provider, DateTimeStyles styles, out ", $name, " result); static bool TryParseExact(string s, dynamic format, IFormatProvider provider, DateTimeStyles styles, out ", $name, " result);"), |a| {
-                let text = a.text_or_empty(0)?;
-                let found = read(a, &text)?;
-                a.try_out(found.map(handle), handle(of_owner(a, Moment::unzoned(0))))
-            }),
-            row(concat!("static int Compare(", $name, " t1, ", $name, " t2);"), |a| ok(a.object::<Moment>(0)?.instant().cmp(&a.object::<Moment>(1)?.instant()))),
-            row("int Year; int Month; int Day; int Hour; int Minute; int Second; int Millisecond; \
-                 int DayOfYear; DayOfWeek DayOfWeek;", part),
-            row("long Ticks;", |a| ok(long(this(a)?.ticks))),
-            row("TimeSpan TimeOfDay;", |a| Ok(handle(Duration(this(a)?.ticks % DAY)))),
-            row("DateTime Date;", |a| Ok(handle(date(this(a)?)))),
-            row(concat!($name, " AddDays(double value); ", $name, " AddHours(double value); ", $name, " AddMinutes(double value); ", $name, " AddSeconds(double value); ", $name, " AddMilliseconds(double value);"), |a| {
-                this(a)?.plus(super::span::ticks_in(a.float(0)?, a.name.trim_start_matches("Add")).unwrap_or(i64::MAX)).map(handle)
-            }),
-            row(concat!($name, " AddTicks(long value);"), |a| this(a)?.plus(a.int(0)?).map(handle)),
-            row(concat!($name, " AddMonths(int months);"), |a| add_months(this(a)?, a.int(0)?)),
-            row(concat!($name, " AddYears(int value);"), |a| add_months(this(a)?, a.int(0)?.saturating_mul(12))),
-            row(concat!($name, " Add(TimeSpan value); ", $name, " Subtract(TimeSpan value); TimeSpan Subtract(", $name, " value);"), add_or_subtract),
-            row(concat!($name, " ToUniversalTime();"), |a| Ok(handle(this(a)?.to_universal(a.call)))),
-            row(concat!($name, " ToLocalTime();"), |a| Ok(handle(this(a)?.to_local(a.call)))),
-            $($row,)*
-        ])
-    };
-}
+/// What both types have.
+const COMMON: &[Member] = &[
+    row(
+        "static Self Now; static Self UtcNow; static Self MinValue; static Self MaxValue;",
+        landmark,
+    ),
+    row(
+        "static Self Parse(string s, IFormatProvider provider = null, DateTimeStyles styles = 0); \
+         static Self ParseExact(string s, dynamic format, IFormatProvider provider, \
+             DateTimeStyles styles = 0);",
+        |a| {
+            let text = a.text(0)?;
+            read(a, &text)?.map(handle).ok_or_else(|| unreadable(&text))
+        },
+    ),
+    row(
+        "static bool TryParse(string s, out Self result); \
+         static bool TryParse(string s, IFormatProvider provider, DateTimeStyles styles, \
+             out Self result); \
+         static bool TryParseExact(string s, dynamic format, IFormatProvider provider, \
+             DateTimeStyles styles, out Self result);",
+        |a| {
+            let text = a.text_or_empty(0)?;
+            let found = read(a, &text)?;
+            a.try_out(found.map(handle), handle(of_owner(a, Moment::unzoned(0))))
+        },
+    ),
+    row("static int Compare(Self t1, Self t2);", |a| {
+        ok(a.object::<Moment>(0)?
+            .instant()
+            .cmp(&a.object::<Moment>(1)?.instant()))
+    }),
+    row(
+        "int Year; int Month; int Day; int Hour; int Minute; int Second; int Millisecond; \
+         int DayOfYear; DayOfWeek DayOfWeek;",
+        part,
+    ),
+    row("long Ticks;", |a| ok(long(this(a)?.ticks))),
+    row("TimeSpan TimeOfDay;", |a| {
+        Ok(handle(Duration(this(a)?.ticks % DAY)))
+    }),
+    row("DateTime Date;", |a| Ok(handle(date(this(a)?)))),
+    row(
+        "Self AddDays(double value); \
+         Self AddHours(double value); \
+         Self AddMinutes(double value); \
+         Self AddSeconds(double value); \
+         Self AddMilliseconds(double value);",
+        |a| {
+            this(a)?
+                .plus(
+                    super::span::ticks_in(a.float(0)?, a.name.trim_start_matches("Add"))
+                        .unwrap_or(i64::MAX),
+                )
+                .map(handle)
+        },
+    ),
+    row("Self AddTicks(long value);", |a| {
+        this(a)?.plus(a.int(0)?).map(handle)
+    }),
+    row("Self AddMonths(int months);", |a| {
+        add_months(this(a)?, a.int(0)?)
+    }),
+    row("Self AddYears(int value);", |a| {
+        add_months(this(a)?, a.int(0)?.saturating_mul(12))
+    }),
+    row(
+        "Self Add(TimeSpan value); Self Subtract(TimeSpan value); TimeSpan Subtract(Self value);",
+        add_or_subtract,
+    ),
+    row("Self ToUniversalTime();", |a| {
+        Ok(handle(this(a)?.to_universal(a.call)))
+    }),
+    row("Self ToLocalTime();", |a| {
+        Ok(handle(this(a)?.to_local(a.call)))
+    }),
+];
 
 pub const TYPES: &[Type] = &[
-    moment!(
-        "DateTime",
-        row(
-            "void new(long ticks, DateTimeKind kind = 0); \
-             void new(int year, int month, int day); \
-             void new(int year, int month, int day, int hour, int minute, int second, \
-                 dynamic millisecond = 0, DateTimeKind kind = 0);",
-            |a| {
-                Ok(handle(with_kind(
-                    a,
-                    Moment::unzoned(0).at(given_ticks(a)?)?,
-                )))
-            }
-        ),
-        row("static DateTime Today;", |a| Ok(handle(date(Moment::now(
-            a.call
-        ))))),
-        row(
-            "static DateTime SpecifyKind(DateTime value, DateTimeKind kind);",
-            |a| Ok(handle(with_kind(a, *a.object(0)?)))
-        ),
-        row("static bool IsLeapYear(int year);", |a| ok(first_day(
-            a.int(0)?,
-            1
-        )?
-        .in_leap_year())),
-        row("static int DaysInMonth(int year, int month);", |a| ok(
-            i64::from(first_day(a.int(0)?, a.int(1)?)?.days_in_month())
-        )),
-        row("static DateTime FromOADate(double d);", |a| {
-            // The time of day counts forwards even where the day counts backwards.
-            let days = a.float(0)?.trunc() + a.float(0)?.fract().abs();
-            Moment::unzoned(OLE_EPOCH)
-                .plus(super::span::ticks_in(days, "Days").unwrap_or(i64::MAX))
-                .map(handle)
-        }),
-        row("double ToOADate();", |a| {
-            let ticks = this(a)?.ticks;
-            let (days, time) = (
-                (ticks / DAY - OLE_EPOCH / DAY) as f64,
-                (ticks % DAY / MILLISECOND) as f64 / 864e5,
-            );
-            ok(if ticks < DAY {
-                time
-            } else if days < 0.0 {
-                days - time
-            } else {
-                days + time
-            })
-        }),
-        row("DateTimeKind Kind;", |a| {
-            Ok(named(
-                "DateTimeKind",
-                match this(a)?.zone {
-                    Zone::Unspecified => "Unspecified",
-                    Zone::Utc => "Utc",
-                    Zone::Offset(_) => "Local",
+    Type::new(
+        "System",
+        "struct DateTime : IFormattable",
+        &[
+            row(
+                "void new(long ticks, DateTimeKind kind = 0); \
+                 void new(int year, int month, int day); \
+                 void new(int year, int month, int day, int hour, int minute, int second, \
+                     dynamic millisecond = 0, DateTimeKind kind = 0);",
+                |a| {
+                    Ok(handle(with_kind(
+                        a,
+                        Moment::unzoned(0).at(given_ticks(a)?)?,
+                    )))
                 },
-            ))
-        }),
-        row("string ToShortDateString();", |a| ok(show::formatted(
-            a.call, a.this, "d"
-        )?)),
-        row("string ToLongDateString();", |a| ok(show::formatted(
-            a.call, a.this, "D"
-        )?)),
-        row("string ToShortTimeString();", |a| ok(show::formatted(
-            a.call, a.this, "t"
-        )?)),
-        row("string ToLongTimeString();", |a| ok(show::formatted(
-            a.call, a.this, "T"
-        )?)),
-    ),
-    moment!(
-        "DateTimeOffset",
-        row(
-            "void new(dynamic dateTime, TimeSpan offset = null); \
-             void new(int year, int month, int day, int hour, int minute, int second, \
-                 TimeSpan offset); \
-             void new(int year, int month, int day, int hour, int minute, int second, \
-                 int millisecond, TimeSpan offset);",
-            |a| {
-                let moment = a.any::<Moment>().map_or_else(
-                    || Moment::unzoned(0).at(given_ticks(a)?),
-                    |moment| Ok(*moment),
-                )?;
-                let zoned = if moment.zone == Zone::Unspecified {
-                    moment.in_local_zone(a.call)
+            ),
+            row("static DateTime Today;", |a| {
+                Ok(handle(date(Moment::now(a.call))))
+            }),
+            row(
+                "static DateTime SpecifyKind(DateTime value, DateTimeKind kind);",
+                |a| Ok(handle(with_kind(a, *a.object(0)?))),
+            ),
+            row("static bool IsLeapYear(int year);", |a| {
+                ok(first_day(a.int(0)?, 1)?.in_leap_year())
+            }),
+            row("static int DaysInMonth(int year, int month);", |a| {
+                ok(i64::from(first_day(a.int(0)?, a.int(1)?)?.days_in_month()))
+            }),
+            row("static DateTime FromOADate(double d);", |a| {
+                // The time of day counts forwards even where the day counts backwards.
+                let days = a.float(0)?.trunc() + a.float(0)?.fract().abs();
+                Moment::unzoned(OLE_EPOCH)
+                    .plus(super::span::ticks_in(days, "Days").unwrap_or(i64::MAX))
+                    .map(handle)
+            }),
+            row("double ToOADate();", |a| {
+                let ticks = this(a)?.ticks;
+                let (days, time) = (
+                    (ticks / DAY - OLE_EPOCH / DAY) as f64,
+                    (ticks % DAY / MILLISECOND) as f64 / 864e5,
+                );
+                ok(if ticks < DAY {
+                    time
+                } else if days < 0.0 {
+                    days - time
                 } else {
-                    moment
-                };
-                let offset = a
-                    .any::<Duration>()
-                    .map_or(zoned.offset(), |offset| offset.0);
-                Ok(handle(Moment::with_offset(
-                    moment.ticks,
-                    offset_minutes(offset)?,
-                )))
-            }
-        ),
-        row(
-            "static DateTimeOffset FromUnixTimeSeconds(long seconds);",
-            |a| Moment::with_offset(UNIX_EPOCH, 0)
-                .plus(a.int(0)?.saturating_mul(SECOND))
-                .map(handle)
-        ),
-        row("TimeSpan Offset;", |a| Ok(handle(Duration(
-            this(a)?.offset()
-        )))),
-        row("DateTime DateTime;", |a| Ok(handle(Moment::unzoned(
-            this(a)?.ticks
-        )))),
-        row("DateTime UtcDateTime;", |a| Ok(handle(Moment {
-            shows_offset: false,
-            ..this(a)?.moved_to(Zone::Utc)
-        }))),
-        row("DateTime LocalDateTime;", |a| Ok(handle(Moment {
-            shows_offset: false,
-            ..this(a)?.to_local(a.call)
-        }))),
-        row("DateTimeOffset ToOffset(TimeSpan offset);", |a| Ok(handle(
-            this(a)?.moved_to(Zone::Offset(offset_minutes(a.object::<Duration>(0)?.0)?))
-        ))),
-        row("long ToUnixTimeSeconds();", |a| ok(long(
-            (this(a)?.instant() - UNIX_EPOCH).div_euclid(SECOND)
-        ))),
-        row("long ToUnixTimeMilliseconds();", |a| ok(long(
-            (this(a)?.instant() - UNIX_EPOCH).div_euclid(MILLISECOND)
-        ))),
-    ),
+                    days + time
+                })
+            }),
+            row("DateTimeKind Kind;", |a| {
+                Ok(named(
+                    "DateTimeKind",
+                    match this(a)?.zone {
+                        Zone::Unspecified => "Unspecified",
+                        Zone::Utc => "Utc",
+                        Zone::Offset(_) => "Local",
+                    },
+                ))
+            }),
+            row("string ToShortDateString();", |a| {
+                ok(show::formatted(a.call, a.this, "d")?)
+            }),
+            row("string ToLongDateString();", |a| {
+                ok(show::formatted(a.call, a.this, "D")?)
+            }),
+            row("string ToShortTimeString();", |a| {
+                ok(show::formatted(a.call, a.this, "t")?)
+            }),
+            row("string ToLongTimeString();", |a| {
+                ok(show::formatted(a.call, a.this, "T")?)
+            }),
+        ],
+    )
+    .sharing(COMMON),
+    Type::new(
+        "System",
+        "struct DateTimeOffset : IFormattable",
+        &[
+            row(
+                "void new(dynamic dateTime, TimeSpan offset = null); \
+                 void new(int year, int month, int day, int hour, int minute, int second, \
+                     TimeSpan offset); \
+                 void new(int year, int month, int day, int hour, int minute, int second, \
+                     int millisecond, TimeSpan offset);",
+                |a| {
+                    let moment = a.any::<Moment>().map_or_else(
+                        || Moment::unzoned(0).at(given_ticks(a)?),
+                        |moment| Ok(*moment),
+                    )?;
+                    let zoned = if moment.zone == Zone::Unspecified {
+                        moment.in_local_zone(a.call)
+                    } else {
+                        moment
+                    };
+                    let offset = a
+                        .any::<Duration>()
+                        .map_or(zoned.offset(), |offset| offset.0);
+                    Ok(handle(Moment::with_offset(
+                        moment.ticks,
+                        offset_minutes(offset)?,
+                    )))
+                },
+            ),
+            row(
+                "static DateTimeOffset FromUnixTimeSeconds(long seconds);",
+                |a| {
+                    Moment::with_offset(UNIX_EPOCH, 0)
+                        .plus(a.int(0)?.saturating_mul(SECOND))
+                        .map(handle)
+                },
+            ),
+            row("TimeSpan Offset;", |a| {
+                Ok(handle(Duration(this(a)?.offset())))
+            }),
+            row("DateTime DateTime;", |a| {
+                Ok(handle(Moment::unzoned(this(a)?.ticks)))
+            }),
+            row("DateTime UtcDateTime;", |a| {
+                Ok(handle(Moment {
+                    shows_offset: false,
+                    ..this(a)?.moved_to(Zone::Utc)
+                }))
+            }),
+            row("DateTime LocalDateTime;", |a| {
+                Ok(handle(Moment {
+                    shows_offset: false,
+                    ..this(a)?.to_local(a.call)
+                }))
+            }),
+            row("DateTimeOffset ToOffset(TimeSpan offset);", |a| {
+                Ok(handle(this(a)?.moved_to(Zone::Offset(offset_minutes(
+                    a.object::<Duration>(0)?.0,
+                )?))))
+            }),
+            row("long ToUnixTimeSeconds();", |a| {
+                ok(long((this(a)?.instant() - UNIX_EPOCH).div_euclid(SECOND)))
+            }),
+            row("long ToUnixTimeMilliseconds();", |a| {
+                ok(long(
+                    (this(a)?.instant() - UNIX_EPOCH).div_euclid(MILLISECOND),
+                ))
+            }),
+        ],
+    )
+    .sharing(COMMON),
     Type::enumeration("System", "enum DateTimeKind", "Unspecified Utc Local"),
     Type::enumeration(
         "System",

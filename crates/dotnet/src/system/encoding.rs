@@ -67,6 +67,15 @@ impl Encoding {
         }
     }
 
+    fn code_page(self) -> Option<i64> {
+        match self {
+            Self::Utf8 { .. } => Some(65001),
+            Self::Utf16 { is_big_endian } => Some(1200 + i64::from(is_big_endian)),
+            Self::Ascii => Some(20127),
+            Self::Other(codec) => codec.name().strip_prefix("windows-")?.parse().ok(),
+        }
+    }
+
     pub fn named(name: &str) -> Result<Self> {
         let codec = |label: &str| encoding_rs::Encoding::for_label_no_replacement(label.as_bytes());
         Ok(match name.to_ascii_lowercase().as_str() {
@@ -89,24 +98,78 @@ impl Encoding {
 }
 
 pub const TYPES: &[Type] = &[
-    Type::new("System.Text", "class Encoding", &[
-        row("static Encoding UTF8; \
-             static Encoding Unicode; \
-             static Encoding BigEndianUnicode; \
-             static Encoding ASCII; \
-             static Encoding Default;", |a| Encoding::named(a.name).map(handle)),
-        row("static Encoding GetEncoding(dynamic nameOrCodePage);", |a| Encoding::named(&a.shown(0)?).map(handle)),
-        row("byte[] GetBytes(string s);", |a| checked_byte_array(&a.this::<Encoding>()?.encode(&a.text(0)?))),
-        row("int GetByteCount(string s);", |a| ok(a.this::<Encoding>()?.encode(&a.text(0)?).len())),
-        row("byte[] GetPreamble();", |a| Ok(byte_array(&a.this::<Encoding>()?.mark()))),
-        row("string GetString(byte[] bytes); string GetString(byte[] bytes, int index, int count);", |a| {
-            let (encoding, mut bytes) = (*a.this::<Encoding>()?, bytes(a.call, a.required(0)?)?);
-            bytes.iter_mut().filter(|byte| encoding == Encoding::Ascii && !byte.is_ascii()).for_each(|byte| *byte = b'?');
-            ok(encoding.codec().decode_without_bom_handling(&bytes[a.range(1, bytes.len())?]).0.as_ref())
-        }),
-    ])
+    Type::new(
+        "System.Text",
+        "class Encoding",
+        &[
+            row(
+                "static Encoding UTF8; \
+                 static Encoding Unicode; \
+                 static Encoding BigEndianUnicode; \
+                 static Encoding ASCII; \
+                 static Encoding Default;",
+                |a| Encoding::named(a.name).map(handle),
+            ),
+            row(
+                "static Encoding GetEncoding(dynamic nameOrCodePage);",
+                |a| Encoding::named(&a.shown(0)?).map(handle),
+            ),
+            row("byte[] GetBytes(string s);", |a| {
+                checked_byte_array(&a.this::<Encoding>()?.encode(&a.text(0)?))
+            }),
+            row("int GetByteCount(string s);", |a| {
+                ok(a.this::<Encoding>()?.encode(&a.text(0)?).len())
+            }),
+            row("int CodePage;", |a| {
+                a.this::<Encoding>()?
+                    .code_page()
+                    .map_or_else(|| Err(unsupported("`CodePage` of this encoding")), ok)
+            }),
+            row("byte[] GetPreamble();", |a| {
+                Ok(byte_array(&a.this::<Encoding>()?.mark()))
+            }),
+            row(
+                "string GetString(byte[] bytes); \
+                 string GetString(byte[] bytes, int index, int count);",
+                |a| {
+                    let (encoding, mut bytes) =
+                        (*a.this::<Encoding>()?, bytes(a.call, a.required(0)?)?);
+                    bytes
+                        .iter_mut()
+                        .filter(|byte| encoding == Encoding::Ascii && !byte.is_ascii())
+                        .for_each(|byte| *byte = b'?');
+                    ok(encoding
+                        .codec()
+                        .decode_without_bom_handling(&bytes[a.range(1, bytes.len())?])
+                        .0
+                        .as_ref())
+                },
+            ),
+        ],
+    )
     .help("`Default` is Windows-1252."),
-    Type::new("System.Text", "class UTF8Encoding : Encoding", &[row("void new(bool encoderShouldEmitUTF8Identifier = false);", |a| Ok(handle(Encoding::Utf8 { has_mark: a.flag(0)? })))]),
-    Type::new("System.Text", "class ASCIIEncoding : Encoding", &[row("void new();", |_| Ok(handle(Encoding::Ascii)))]),
-    Type::new("System.Text", "class UnicodeEncoding : Encoding", &[row("void new();", |_| Encoding::named("unicode").map(handle))]),
+    Type::new(
+        "System.Text",
+        "class UTF8Encoding : Encoding",
+        &[row(
+            "void new(bool encoderShouldEmitUTF8Identifier = false);",
+            |a| {
+                Ok(handle(Encoding::Utf8 {
+                    has_mark: a.flag(0)?,
+                }))
+            },
+        )],
+    ),
+    Type::new(
+        "System.Text",
+        "class ASCIIEncoding : Encoding",
+        &[row("void new();", |_| Ok(handle(Encoding::Ascii)))],
+    ),
+    Type::new(
+        "System.Text",
+        "class UnicodeEncoding : Encoding",
+        &[row("void new();", |_| {
+            Encoding::named("unicode").map(handle)
+        })],
+    ),
 ];

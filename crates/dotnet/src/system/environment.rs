@@ -50,8 +50,8 @@ pub const TYPES: &[Type] = &[
         ],
     )
     .help(
-        "Names of the user, the machine and folders come from environment variables. The current \
-         directory is the template's folder.",
+        "Names of the user, the machine and folders come from environment variables. The \
+         current directory is the template's folder.",
     ),
     Type::enumeration(
         "System",
@@ -88,8 +88,8 @@ pub const TYPES: &[Type] = &[
         )],
     )
     .help(
-        "The message is a note at this line. Nobody is there to answer a question, so the only \
-         button is `OK`.",
+        "The message is a note at this line. Nobody is there to answer a question, so the \
+         only button is `OK`.",
     ),
     Type::enumeration("System.Windows.Forms", "enum MessageBoxButtons", "OK"),
     Type::enumeration(

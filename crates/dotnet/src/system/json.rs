@@ -28,7 +28,8 @@ pub const TYPES: &[Type] = &[
             json.finish()
         }),
     ])
-    .help("It reads only standard JSON, whatever `MaxJsonLength` is, and does not write dates."),
+    .help("It reads only standard JSON, whatever `MaxJsonLength` is, and does not write \
+           dates."),
 ];
 
 /// The parser has bounded how deep `json` is.

@@ -7,20 +7,24 @@ use crate::prelude::*;
 use crate::values::number::{Failure, Operator, Overflow};
 use crate::values::operators::binary;
 
-/// A numeric type with what they all have, and its own rows.
-macro_rules! numeric {
-    ($name:literal $keyword:literal $(, $row:expr)* $(,)?) => {
-        Type::new("System", concat!("struct ", $name, " : IFormattable"), &[
-            row(concat!("static ", $keyword, " MinValue; static ", $keyword, " MaxValue;"), extreme),
-            row(concat!("static ", $keyword, " Parse(string s, IFormatProvider provider = null); static ", $keyword, " Parse(string s, NumberStyles style, IFormatProvider provider = null);"), |a| {
-                culture::check_numbers(a)?;
-                parse(&a.text(0)?, kind(a), a.option("NumberStyles"))
-            }),
-            row(concat!("static bool TryParse(string s, out ", $keyword, " result); static bool TryParse(string s, NumberStyles style, IFormatProvider provider, out ", $keyword, " result);"), try_parse),
-            $($row,)*
-        ])
-    };
-}
+/// What every numeric type has.
+const COMMON: &[Member] = &[
+    row("static Self MinValue; static Self MaxValue;", extreme),
+    row(
+        "static Self Parse(string s, IFormatProvider provider = null); \
+         static Self Parse(string s, NumberStyles style, IFormatProvider provider = null);",
+        |a| {
+            culture::check_numbers(a)?;
+            parse(&a.text(0)?, kind(a), a.option("NumberStyles"))
+        },
+    ),
+    row(
+        "static bool TryParse(string s, out Self result); \
+         static bool TryParse(string s, NumberStyles style, IFormatProvider provider, \
+             out Self result);",
+        try_parse,
+    ),
+];
 
 const FLOAT_TESTS: Member = row(
     "static bool IsNaN(double d); \
@@ -39,60 +43,112 @@ const FLOAT_TESTS: Member = row(
 );
 
 pub const TYPES: &[Type] = &[
-    numeric!("Byte" "byte"),
-    numeric!("SByte" "sbyte"),
-    numeric!("Int16" "short"),
-    numeric!("UInt16" "ushort"),
-    numeric!("Int32" "int"),
-    numeric!("UInt32" "uint"),
-    numeric!("Int64" "long"),
-    numeric!("UInt64" "ulong"),
-    numeric!("Single" "float", row("static float NaN; \
+    Type::new("System", "struct Byte : IFormattable", &[]).sharing(COMMON),
+    Type::new("System", "struct SByte : IFormattable", &[]).sharing(COMMON),
+    Type::new("System", "struct Int16 : IFormattable", &[]).sharing(COMMON),
+    Type::new("System", "struct UInt16 : IFormattable", &[]).sharing(COMMON),
+    Type::new("System", "struct Int32 : IFormattable", &[]).sharing(COMMON),
+    Type::new("System", "struct UInt32 : IFormattable", &[]).sharing(COMMON),
+    Type::new("System", "struct Int64 : IFormattable", &[]).sharing(COMMON),
+    Type::new("System", "struct UInt64 : IFormattable", &[]).sharing(COMMON),
+    Type::new(
+        "System",
+        "struct Single : IFormattable",
+        &[
+            row(
+                "static float NaN; \
                  static float PositiveInfinity; \
                  static float NegativeInfinity; \
-                 static float Epsilon;", special), FLOAT_TESTS),
-    numeric!("Double" "double", row("static double NaN; \
+                 static float Epsilon;",
+                special,
+            ),
+            FLOAT_TESTS,
+        ],
+    )
+    .sharing(COMMON),
+    Type::new(
+        "System",
+        "struct Double : IFormattable",
+        &[
+            row(
+                "static double NaN; \
                  static double PositiveInfinity; \
                  static double NegativeInfinity; \
-                 static double Epsilon;", special), FLOAT_TESTS),
-    numeric!(
-        "Decimal" "decimal",
-        row("void new(dynamic value);", |a| ok(a.number(0)?.convert(Kind::Decimal)?)),
-        row("static decimal Zero;", |_| ok(Decimal::ZERO)),
-        row("static decimal One;", |_| ok(Decimal::ONE)),
-        row("static decimal MinusOne;", |_| ok(Decimal::NEGATIVE_ONE)),
-        row("static decimal Round(decimal d, int decimals = 0); \
-             static decimal Round(decimal d, MidpointRounding mode); \
-             static decimal Round(decimal d, int decimals, MidpointRounding mode);", math::round),
-        row("static decimal Truncate(decimal d); \
-             static decimal Floor(decimal d); \
-             static decimal Ceiling(decimal d);", math::whole),
-        row("static decimal Negate(decimal d);", |a| ok(a.number(0)?.convert(Kind::Decimal)?.negate(Overflow::Throws)?)),
-        row("static decimal Add(decimal d1, decimal d2); \
-             static decimal Subtract(decimal d1, decimal d2); \
-             static decimal Multiply(decimal d1, decimal d2); \
-             static decimal Divide(decimal d1, decimal d2); \
-             static decimal Remainder(decimal d1, decimal d2);", |a| {
-            let operator = match a.name {
-                "Add" => Operator::Add,
-                "Subtract" => Operator::Subtract,
-                "Multiply" => Operator::Multiply,
-                "Divide" => Operator::Divide,
-                _ => Operator::Remainder,
-            };
-            let operands = [a.number(0)?.convert(Kind::Decimal)?.into_value(), a.at(1).clone()];
-            binary(a.call, &operands, operator, Overflow::Throws)
-        }),
-        row("static int Compare(decimal d1, decimal d2);", |a| ok(a.number(0)?.compare(a.number(1)?))),
-        row("static int ToInt32(decimal d); \
-             static long ToInt64(decimal d); \
-             static short ToInt16(decimal d); \
-             static byte ToByte(decimal d); \
-             static double ToDouble(decimal d); \
-             static float ToSingle(decimal d);", |a| {
-            ok(a.number(0)?.cast(Kind::named(a.name.trim_start_matches("To")).unwrap_or(Kind::Double), Overflow::Throws)?)
-        }),
-    ),
+                 static double Epsilon;",
+                special,
+            ),
+            FLOAT_TESTS,
+        ],
+    )
+    .sharing(COMMON),
+    Type::new(
+        "System",
+        "struct Decimal : IFormattable",
+        &[
+            row("void new(dynamic value);", |a| {
+                ok(a.number(0)?.convert(Kind::Decimal)?)
+            }),
+            row("static decimal Zero;", |_| ok(Decimal::ZERO)),
+            row("static decimal One;", |_| ok(Decimal::ONE)),
+            row("static decimal MinusOne;", |_| ok(Decimal::NEGATIVE_ONE)),
+            row(
+                "static decimal Round(decimal d, int decimals = 0); \
+                 static decimal Round(decimal d, MidpointRounding mode); \
+                 static decimal Round(decimal d, int decimals, MidpointRounding mode);",
+                math::round,
+            ),
+            row(
+                "static decimal Truncate(decimal d); \
+                 static decimal Floor(decimal d); \
+                 static decimal Ceiling(decimal d);",
+                math::whole,
+            ),
+            row("static decimal Negate(decimal d);", |a| {
+                ok(a.number(0)?
+                    .convert(Kind::Decimal)?
+                    .negate(Overflow::Throws)?)
+            }),
+            row(
+                "static decimal Add(decimal d1, decimal d2); \
+                 static decimal Subtract(decimal d1, decimal d2); \
+                 static decimal Multiply(decimal d1, decimal d2); \
+                 static decimal Divide(decimal d1, decimal d2); \
+                 static decimal Remainder(decimal d1, decimal d2);",
+                |a| {
+                    let operator = match a.name {
+                        "Add" => Operator::Add,
+                        "Subtract" => Operator::Subtract,
+                        "Multiply" => Operator::Multiply,
+                        "Divide" => Operator::Divide,
+                        _ => Operator::Remainder,
+                    };
+                    let operands = [
+                        a.number(0)?.convert(Kind::Decimal)?.into_value(),
+                        a.at(1).clone(),
+                    ];
+                    binary(a.call, &operands, operator, Overflow::Throws)
+                },
+            ),
+            row("static int Compare(decimal d1, decimal d2);", |a| {
+                ok(a.number(0)?.compare(a.number(1)?))
+            }),
+            row(
+                "static int ToInt32(decimal d); \
+                 static long ToInt64(decimal d); \
+                 static short ToInt16(decimal d); \
+                 static byte ToByte(decimal d); \
+                 static double ToDouble(decimal d); \
+                 static float ToSingle(decimal d);",
+                |a| {
+                    ok(a.number(0)?.cast(
+                        Kind::named(a.name.trim_start_matches("To")).unwrap_or(Kind::Double),
+                        Overflow::Throws,
+                    )?)
+                },
+            ),
+        ],
+    )
+    .sharing(COMMON),
     Type::enumeration(
         "System.Globalization",
         "[Flags] enum NumberStyles",

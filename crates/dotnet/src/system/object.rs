@@ -42,8 +42,8 @@ pub const TYPES: &[Type] = &[
         ],
     )
     .help(
-        "Hash codes are the same in every run, but are .NET's only for integers, `char` and \
-         `bool`.",
+        "Hash codes are the same in every run, but are .NET's only for integers, `char` \
+         and `bool`.",
     ),
     Type::new(
         "System",

@@ -30,6 +30,7 @@ impl Object for Regex {
 #[derive(Default)]
 struct Compiled(RefCell<FxHashMap<(Text, i64), Rc<Regex>>>);
 
+const SPECIAL: &str = r"\*+?|{[()^$.# ";
 const MOST_REMEMBERED: usize = 1000;
 /// A search cannot be interrupted, and may step back once for each character that it passes.
 const MOST_STEPS_BACK: usize = 30_000_000;
@@ -166,7 +167,7 @@ pub const TYPES: &[Type] = &[
             let escaped = |character: char| match character {
                 '\n' | '\r' | '\t' => character.escape_default().to_string(),
                 '\u{c}' => r"\f".into(),
-                _ if r"\*+?|{[()^$.# ".contains(character) => format!(r"\{character}"),
+                _ if SPECIAL.contains(character) => format!(r"\{character}"),
                 _ => character.into(),
             };
             ok(a.text(0)?.chars().map(escaped).collect::<String>())
@@ -174,12 +175,15 @@ pub const TYPES: &[Type] = &[
         row("static string Unescape(string str);", |a| {
             let text = a.text(0)?;
             let mut rest = text.chars();
-            let next = || rest.next().map(|character| if character == '\\' { pattern::escaped_character(&mut rest) } else { Ok(character) });
+            let next = || match rest.next()? {
+'\\' => Some(pattern::escaped_character(&mut rest)),
+character => Some(Ok(character)),
+};
             std::iter::from_fn(next).collect::<std::result::Result<String, _>>().map(Value::from).map_err(|refusal| refused(&text, refusal))
         }),
     ])
-    .help("Conditional and balancing groups and named Unicode blocks are errors. So is a match \
-           that backtracks 30 million times."),
+    .help("Conditional and balancing groups and named Unicode blocks are errors. So is a \
+           match that backtracks 30 million times."),
     Type::enumeration(
         "System.Text.RegularExpressions",
         "[Flags] enum RegexOptions",

@@ -149,7 +149,7 @@ pub const TYPES: &[Type] = &[Type::new(
     ],
 )];
 
-/// An argument as a string or markup. Script code that makes it runs before the builder is borrowed.
+/// An argument as a string or markup. Its `ToString` runs before the builder is borrowed.
 fn part(a: &mut Args, position: usize) -> Result {
     match a.at(position).downcast::<List>() {
         Some(list) if list.element().is_some_and(|element| element == "Char") => {

@@ -21,12 +21,12 @@ static MEMBERS: LazyLock<FxHashMap<&str, OnceLock<Members>>> = LazyLock::new(|| 
 });
 
 fn declared(known: &Known) -> Members {
-    let mut members = Members::new();
+    let (mut members, own) = (Members::new(), format!("{} ", known.name));
     for (_, declaration) in known.declarations() {
         let overloads = members.entry(declaration.name.into()).or_default();
         overloads.extend([
             if overloads.is_empty() { "" } else { " " },
-            declaration.text,
+            &declaration.text.replace("Self ", &own),
         ]);
     }
     let values = known

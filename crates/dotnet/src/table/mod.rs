@@ -28,6 +28,8 @@ pub struct Type {
     /// In C#, with its bases: `class List<T> : IList<T>`.
     header: &'static str,
     members: &'static [Member],
+    /// Rows that other types have too. `Self` in them is this type.
+    shared: &'static [Member],
     /// An enumeration's values, as `A B=4 C`.
     values: &'static str,
     /// How it differs from .NET's, for the manual.
@@ -44,6 +46,7 @@ impl Type {
             namespace,
             header,
             members,
+            shared: &[],
             values: "",
             help: "",
         }
@@ -59,9 +62,18 @@ impl Type {
             namespace,
             header,
             members: &[],
+            shared: &[],
             values,
             help: "",
         }
+    }
+
+    pub const fn sharing(self, shared: &'static [Member]) -> Self {
+        Self { shared, ..self }
+    }
+
+    fn rows(&self) -> impl Iterator<Item = &'static Member> + use<> {
+        self.members.iter().chain(self.shared)
     }
 
     pub const fn help(self, help: &'static str) -> Self {

@@ -10,7 +10,7 @@ pub fn reference() -> String {
         page += &format!("\n## {heading}\n");
         let types = tables.iter().copied().flatten();
         let (described, listed): (Vec<_>, Vec<_>) =
-            types.partition(|table| !table.members.is_empty());
+            types.partition(|table| table.rows().next().is_some());
         described
             .into_iter()
             .for_each(|table| describe(&mut page, table));
@@ -40,9 +40,12 @@ fn describe(page: &mut String, table: &Type) {
         *page += &format!("{}\n\n", table.help);
     }
     *page += &format!("```csharp\n{}  // {}\n", table.header, table.namespace);
-    for member in table.members {
+    for member in table.rows() {
         for declaration in declarations(member.declarations) {
-            let text = declaration.text.replace("void new(", &format!("{name}("));
+            let text = declaration
+                .text
+                .replace("Self ", &format!("{name} "))
+                .replace("void new(", &format!("{name}("));
             *page += &format!(
                 "    {text}{}\n",
                 if member.write.is_some() {

@@ -111,14 +111,14 @@ impl Known {
     pub(super) fn declarations(
         &self,
     ) -> impl Iterator<Item = (&'static Member, Declaration<'static>)> + use<> {
-        let members = self.table.members.iter();
+        let members = self.table.rows();
         members.flat_map(|member| {
             declaration::declarations(member.declarations).map(move |each| (member, each))
         })
     }
 
     pub(super) fn declares(&self, name: &str) -> bool {
-        let mut members = self.table.members.iter();
+        let mut members = self.table.rows();
         members.any(|member| {
             // Looking for the word first spares reading most declarations.
             member.declarations.contains(name)

@@ -65,7 +65,9 @@ into_value! {
     rust_decimal::Decimal => |number| handle(Number::Decimal(number)),
     Number => |number| match number {
         Number::Integer(Kind::Int32, value) => Value::from_int(value as i64),
-        Number::Integer(Kind::Char, code) => char::from_u32(code as u32).map_or_else(|| handle(number), Value::from),
+        Number::Integer(Kind::Char, code) => {
+            char::from_u32(code as u32).map_or_else(|| handle(number), Value::from)
+        }
         Number::Double(value) => value.into(),
         _ => handle(number),
     },

@@ -10,7 +10,7 @@ use crate::prelude::*;
 
 /// Bytes from which a string is worth remembering.
 const LONG: usize = 256;
-/// Remembering a string shares it, so that the next `+=` must copy it. This many passes pay for that.
+/// Remembering a string shares it, so the next `+=` must copy it. This many passes pay for that.
 const PATIENCE: usize = 8;
 
 /// The long strings that were last measured, filed by address.
@@ -93,7 +93,7 @@ impl<'a> Ruler<'a> {
         }
     }
 
-    /// The bytes that a start and a length among the arguments describe, either of which may be absent.
+    /// The bytes that a start and a length among the arguments describe. Either may be absent.
     pub fn range(&self, a: &Args, first: usize) -> Result<Range<usize>> {
         let units = a.range(first, self.length())?;
         Ok(self.offset(units.start)?..self.offset(units.end)?)

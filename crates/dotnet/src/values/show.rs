@@ -175,7 +175,7 @@ impl Builder {
         self.push_aligned(call, value, 0, "")
     }
 
-    /// Adds a value in a format, padded on the left to `width`, or on the right if that is negative.
+    /// Adds a value in a format, padded to `width`: on the left, or if negative on the right.
     pub fn push_aligned(
         &mut self,
         call: &mut Call,

@@ -428,7 +428,7 @@ fn parse(a: &Args, text: &str) -> Result {
     .and_then(ok)
 }
 
-/// A test for the name in the first `count` arguments: a qualified one, or a local one and a namespace.
+/// A test for the name in the first `count` arguments: qualified, or local with a namespace.
 fn matcher(a: &Args, count: usize) -> Result<impl Fn(&Name) -> bool + use<>> {
     let (wanted, namespace) = (
         a.text(0)?,

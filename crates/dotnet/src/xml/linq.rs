@@ -345,6 +345,7 @@ pub fn text(node: &Rc<Node>, is_indented: bool) -> String {
         Style {
             is_indented,
             is_legacy: false,
+            ..Style::PLAIN
         },
     )
 }

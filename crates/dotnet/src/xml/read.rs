@@ -11,7 +11,7 @@ use crate::prelude::{Call, Rc, Result, throw, unsupported};
 #[derive(Clone, Copy)]
 pub struct Options {
     pub keeps_white_space: bool,
-    /// `XDocument` turns line breaks into LF, and in attributes into spaces. `XmlDocument` does not.
+    /// `XDocument` makes line breaks LF, and in attributes spaces. `XmlDocument` does not.
     pub normalises: bool,
 }
 

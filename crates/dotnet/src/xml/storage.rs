@@ -103,6 +103,7 @@ pub fn save(a: &mut Args, node: &Rc<Node>, is_indented: bool) -> Result {
         write::Style {
             is_indented,
             is_legacy: !is_linq,
+            ..write::Style::PLAIN
         },
     );
     writer.write(a.call, &Value::from(writer.with_references(text)))?;

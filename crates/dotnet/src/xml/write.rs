@@ -6,25 +6,28 @@ use bscript_source::limits::OUTPUT_BYTES;
 
 use super::tree::{Kind, Name, Node, XML};
 
-#[derive(Clone, Copy, Default)]
-pub struct Style {
+#[derive(Clone, Copy)]
+pub struct Style<'a> {
     pub is_indented: bool,
     /// `XmlDocument` and `XmlTextWriter` leave line breaks in text as they are, and give every
     /// end tag of an element without text its own line.
     pub is_legacy: bool,
+    pub indent: &'a str,
+    pub new_line: &'a str,
 }
 
-impl Style {
+impl Style<'_> {
     /// That of `OuterXml`.
     pub const PLAIN: Self = Self {
         is_indented: false,
         is_legacy: true,
+        indent: "  ",
+        new_line: crate::NEW_LINE,
     };
 }
 
-#[derive(Default)]
-struct Writer {
-    style: Style,
+struct Writer<'a> {
+    style: Style<'a>,
     out: String,
     /// The prefixes that the text so far has declared, innermost last.
     scope: Vec<(String, String)>,
@@ -33,7 +36,8 @@ struct Writer {
 pub fn to_text<'a>(nodes: impl IntoIterator<Item = &'a Rc<Node>>, style: Style) -> String {
     let mut writer = Writer {
         style,
-        ..Writer::default()
+        out: String::new(),
+        scope: Vec::new(),
     };
     nodes
         .into_iter()
@@ -41,11 +45,11 @@ pub fn to_text<'a>(nodes: impl IntoIterator<Item = &'a Rc<Node>>, style: Style) 
     writer.out
 }
 
-impl Writer {
+impl Writer<'_> {
     fn new_line(&mut self, depth: Option<usize>) {
         if let Some(depth) = depth.filter(|_| !self.out.is_empty()) {
-            self.out.push_str(crate::NEW_LINE);
-            self.out.push_str(&"  ".repeat(depth));
+            self.out.push_str(self.style.new_line);
+            self.out.push_str(&self.style.indent.repeat(depth));
         }
     }
 
@@ -53,7 +57,7 @@ impl Writer {
         for character in text.chars() {
             match character {
                 '\n' if !in_attribute && !self.style.is_legacy && !self.out.ends_with('\r') => {
-                    self.out.push_str(crate::NEW_LINE)
+                    self.out.push_str(self.style.new_line)
                 }
                 '&' => self.out.push_str("&amp;"),
                 '<' => self.out.push_str("&lt;"),

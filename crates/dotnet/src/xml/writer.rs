@@ -8,12 +8,13 @@ use super::{node, storage, valid};
 use crate::NEW_LINE;
 use crate::io::writers::{self, Writer};
 use crate::prelude::{
-    Args, Call, Cell, Object, Rc, Record, RefCell, Result, Type, Value, ValueExt, exception,
+    Args, Call, Cell, Object, Rc, Record, RefCell, Result, Text, Type, Value, ValueExt, exception,
     handle, ok, row, stored,
 };
 use crate::system::encoding::Encoding;
 use crate::values::enumeration::{Constant, named};
 
+const WIDEST_INDENT: usize = 100;
 const XML: &str = "System.Xml";
 const READ: fn(&mut Args) -> Result = |a| {
     Ok(Record::library(
@@ -125,8 +126,8 @@ pub const TYPES: &[Type] = &[
         ],
     )
     .help(
-        "An element's text is written when the outermost element ends. `WriteRaw` takes only \
-         well-formed XML.",
+        "An element's text is written when the outermost element ends. `WriteRaw` takes \
+         only well-formed XML.",
     ),
     Type::new(
         XML,
@@ -136,6 +137,13 @@ pub const TYPES: &[Type] = &[
                 "void new(TextWriter w); void new(dynamic pathOrStream, Encoding encoding);",
                 create,
             ),
+            row("int Indentation;", |a| {
+                ok(a.this::<XmlWriter>()?.indent.borrow().len())
+            })
+            .set(|a| {
+                let spaces = " ".repeat(a.size(0, WIDEST_INDENT)?);
+                ok(*a.this::<XmlWriter>()?.indent.borrow_mut() = spaces.into())
+            }),
             row("Formatting Formatting;", |a| {
                 Ok(named(
                     "Formatting",
@@ -163,6 +171,9 @@ pub const TYPES: &[Type] = &[
                     false.into(),
                     named("ConformanceLevel", "Document"),
                     handle(Encoding::Utf8 { has_mark: true }),
+                    "  ".into(),
+                    NEW_LINE.into(),
+                    named("NewLineHandling", "Replace"),
                 ];
                 Ok(Record::library(
                     "XmlWriterSettings",
@@ -171,6 +182,9 @@ pub const TYPES: &[Type] = &[
                         "OmitXmlDeclaration",
                         "ConformanceLevel",
                         "Encoding",
+                        "IndentChars",
+                        "NewLineChars",
+                        "NewLineHandling",
                     ],
                     usual,
                 ))
@@ -179,10 +193,14 @@ pub const TYPES: &[Type] = &[
                 "bool Indent; \
                  bool OmitXmlDeclaration; \
                  ConformanceLevel ConformanceLevel; \
-                 Encoding Encoding;",
+                 Encoding Encoding; \
+                 string IndentChars; \
+                 string NewLineChars; \
+                 NewLineHandling NewLineHandling;",
             ),
         ],
     ),
+    Type::enumeration(XML, "enum NewLineHandling", "Replace"),
     Type::enumeration(XML, "enum Formatting", "None Indented"),
     Type::enumeration(XML, "enum ConformanceLevel", "Auto Fragment Document"),
     Type::new(
@@ -205,6 +223,8 @@ pub struct XmlWriter {
     output: Rc<Writer>,
     is_legacy: bool,
     is_indented: Cell<bool>,
+    indent: RefCell<Text>,
+    new_line: Text,
     /// Whether a declaration may still be written. Only an `XmlTextWriter` waits to be asked.
     owes_declaration: Cell<bool>,
     has_written: Cell<bool>,
@@ -247,12 +267,25 @@ fn create(a: &mut Args) -> Result {
         output,
         is_legacy,
         is_indented: Cell::new(setting("Indent").as_bool() == Ok(true)),
+        indent: spacing(&setting("IndentChars"), "  ")?.into(),
+        new_line: spacing(&setting("NewLineChars"), NEW_LINE)?,
         owes_declaration: Cell::new(
             is_document && setting("OmitXmlDeclaration").as_bool() != Ok(true),
         ),
         has_written: Cell::new(false),
         open: RefCell::default(),
     }))
+}
+
+/// A setting that goes between tags.
+fn spacing(setting: &Value, usual: &str) -> Result<Text> {
+    let text = setting.string().unwrap_or_else(|| usual.into());
+    match text.len() <= WIDEST_INDENT && text.trim_ascii().is_empty() {
+        true => Ok(text),
+        false => Err(exception::argument(
+            "Indents and line breaks must be a little white space.",
+        )),
+    }
 }
 
 impl XmlWriter {
@@ -276,12 +309,15 @@ impl XmlWriter {
     }
 
     fn emit(&self, call: &mut Call, node: &Rc<Node>) -> Result<()> {
+        let indent = self.indent.borrow().clone();
         let style = Style {
             is_indented: self.is_indented.get(),
             is_legacy: self.is_legacy,
+            indent: &indent,
+            new_line: &self.new_line,
         };
         let gap = if self.has_written.replace(true) && style.is_indented && !node.is_text() {
-            NEW_LINE
+            style.new_line
         } else {
             ""
         };

@@ -25,7 +25,7 @@ pub fn map(mut items: Walk, mut change: impl FnMut(&mut Call, Value) -> Result +
     from_fn(move |call| items.next(call)?.map(|item| change(call, item)).transpose())
 }
 
-/// Walks the sequence that each item has. `combine`, if given, is called with the item and each of those.
+/// Walks the sequence that each item has. `combine` is called with the item and each of those.
 pub fn flatten(
     mut items: Walk,
     mut sequence_of: impl FnMut(&mut Call, &Value) -> Result + 'static,
