@@ -132,58 +132,101 @@ fn refused(source: &str, refusal: Refusal) -> Error {
 }
 
 pub const TYPES: &[Type] = &[
-    Type::new("System.Text.RegularExpressions", "class Regex", &[
-        row("void new(string pattern, RegexOptions options = 0, TimeSpan matchTimeout = null);", |a| {
-            Ok(Value::from_object(Regex::new(a.call, a.text(0)?, a.option("RegexOptions").unwrap_or(0))?))
-        }),
-        row("bool IsMatch(string input, int startat = 0); \
-             static bool IsMatch(string input, string pattern, RegexOptions options = 0);", |a| ok(first(a)?.span(0).is_some())),
-        row("Match Match(string input, int startat = 0); \
-             static Match Match(string input, string pattern, RegexOptions options = 0);", |a| first(a).map(handle)),
-        row("MatchCollection Matches(string input, int startat = 0); \
-             static MatchCollection Matches(string input, string pattern, \
-                 RegexOptions options = 0);", |a| {
-            let input = a.text(0)?;
-            let matches = regex(a)?.matches(a.call, &input, start(a, 1, &input)?, usize::MAX)?;
-            Ok(List::of("MatchCollection", matches.into_iter().map(handle)))
-        }),
-        row(
-            "string Replace(string input, string replacement, int count = -1, int startat = 0); \
-             string Replace(string input, Func<Match, string> evaluator, int count = -1, \
-                 int startat = 0); \
-             static string Replace(string input, string pattern, string replacement, \
-                 RegexOptions options = 0); \
-             static string Replace(string input, string pattern, Func<Match, string> evaluator, \
-                 RegexOptions options = 0);",
-            replace,
-        ),
-        row("string[] Split(string input, int count = 0); \
-             static string[] Split(string input, string pattern, RegexOptions options = 0);", split),
-        row("string[] GetGroupNames();", |a| Ok(array(regex(a)?.groups.iter().map(|group| group.name.as_str())))),
-        row("int[] GetGroupNumbers();", |a| Ok(array(0..regex(a)?.groups.len()))),
-        row("string GroupNameFromNumber(int i);", |a| ok(regex(a)?.groups.get(a.int(0)? as usize).map_or("", |group| &group.name))),
-        row("int GroupNumberFromName(string name);", |a| position(pattern::find_group(&regex(a)?.groups, &a.text(0)?))),
-        row("static string Escape(string str);", |a| {
-            let escaped = |character: char| match character {
-                '\n' | '\r' | '\t' => character.escape_default().to_string(),
-                '\u{c}' => r"\f".into(),
-                _ if SPECIAL.contains(character) => format!(r"\{character}"),
-                _ => character.into(),
-            };
-            ok(a.text(0)?.chars().map(escaped).collect::<String>())
-        }),
-        row("static string Unescape(string str);", |a| {
-            let text = a.text(0)?;
-            let mut rest = text.chars();
-            let next = || match rest.next()? {
-'\\' => Some(pattern::escaped_character(&mut rest)),
-character => Some(Ok(character)),
-};
-            std::iter::from_fn(next).collect::<std::result::Result<String, _>>().map(Value::from).map_err(|refusal| refused(&text, refusal))
-        }),
-    ])
-    .help("Conditional and balancing groups and named Unicode blocks are errors. So is a \
-           match that backtracks 30 million times."),
+    Type::new(
+        "System.Text.RegularExpressions",
+        "class Regex",
+        &[
+            row(
+                "void new(string pattern, RegexOptions options = 0, TimeSpan timeout = null);",
+                |a| {
+                    Ok(Value::from_object(Regex::new(
+                        a.call,
+                        a.text(0)?,
+                        a.option("RegexOptions").unwrap_or(0),
+                    )?))
+                },
+            ),
+            row(
+                "bool IsMatch(string input, int startat = 0); \
+                 static bool IsMatch(string input, string pattern, RegexOptions options = 0);",
+                |a| ok(first(a)?.span(0).is_some()),
+            ),
+            row(
+                "Match Match(string input, int startat = 0); \
+                 static Match Match(string input, string pattern, RegexOptions options = 0);",
+                |a| first(a).map(handle),
+            ),
+            row(
+                "MatchCollection Matches(string input, int startat = 0); \
+                 static MatchCollection Matches(string input, string pattern, \
+                     RegexOptions options = 0);",
+                |a| {
+                    let input = a.text(0)?;
+                    let matches =
+                        regex(a)?.matches(a.call, &input, start(a, 1, &input)?, usize::MAX)?;
+                    Ok(List::of("MatchCollection", matches.into_iter().map(handle)))
+                },
+            ),
+            row(
+                "string Replace(string input, string replacement, int count = -1, \
+                     int startat = 0); \
+                 string Replace(string input, Func<Match, string> evaluator, int count = -1, \
+                     int startat = 0); \
+                 static string Replace(string input, string pattern, string replacement, \
+                     RegexOptions options = 0); \
+                 static string Replace(string input, string pattern, \
+                     Func<Match, string> evaluator, RegexOptions options = 0);",
+                replace,
+            ),
+            row(
+                "string[] Split(string input, int count = 0); \
+                 static string[] Split(string input, string pattern, RegexOptions options = 0);",
+                split,
+            ),
+            row("string[] GetGroupNames();", |a| {
+                Ok(array(
+                    regex(a)?.groups.iter().map(|group| group.name.as_str()),
+                ))
+            }),
+            row("int[] GetGroupNumbers();", |a| {
+                Ok(array(0..regex(a)?.groups.len()))
+            }),
+            row("string GroupNameFromNumber(int i);", |a| {
+                ok(regex(a)?
+                    .groups
+                    .get(a.int(0)? as usize)
+                    .map_or("", |group| &group.name))
+            }),
+            row("int GroupNumberFromName(string name);", |a| {
+                position(pattern::find_group(&regex(a)?.groups, &a.text(0)?))
+            }),
+            row("static string Escape(string str);", |a| {
+                let escaped = |character: char| match character {
+                    '\n' | '\r' | '\t' => character.escape_default().to_string(),
+                    '\u{c}' => r"\f".into(),
+                    _ if SPECIAL.contains(character) => format!(r"\{character}"),
+                    _ => character.into(),
+                };
+                ok(a.text(0)?.chars().map(escaped).collect::<String>())
+            }),
+            row("static string Unescape(string str);", |a| {
+                let text = a.text(0)?;
+                let mut rest = text.chars();
+                let next = || match rest.next()? {
+                    '\\' => Some(pattern::escaped_character(&mut rest)),
+                    character => Some(Ok(character)),
+                };
+                std::iter::from_fn(next)
+                    .collect::<std::result::Result<String, _>>()
+                    .map(Value::from)
+                    .map_err(|refusal| refused(&text, refusal))
+            }),
+        ],
+    )
+    .help(
+        "Conditional and balancing groups and named Unicode blocks are errors. So is a \
+         match that backtracks 30 million times.",
+    ),
     Type::enumeration(
         "System.Text.RegularExpressions",
         "[Flags] enum RegexOptions",

@@ -35,9 +35,10 @@ pub const TYPES: &[Type] = &[
                     } else {
                         watch.elapsed(a.call)
                     });
-                    ok(watch
+                    watch
                         .since
-                        .set(matches!(a.name, "Start" | "Restart").then(|| now(a.call))))
+                        .set(matches!(a.name, "Start" | "Restart").then(|| now(a.call)));
+                    ok(())
                 },
             ),
             row("TimeSpan Elapsed;", |a| {

@@ -160,10 +160,10 @@ pub fn equal(call: &mut Call, left: &Value, right: &Value) -> Result<bool> {
     if let (Some(left), Some(right)) = (Number::of(left), Number::of(right)) {
         return Ok(left.compare(right) == Some(Ordering::Equal));
     }
-    if let Some((left, right)) = left.downcast::<Record>().zip(right.downcast::<Record>()) {
-        if left.type_name() != "ValueTuple" {
-            return Ok(Rc::ptr_eq(&left, &right));
-        }
+    if let Some((left, right)) = left.downcast::<Record>().zip(right.downcast::<Record>())
+        && left.type_name() != "ValueTuple"
+    {
+        return Ok(Rc::ptr_eq(&left, &right));
     }
     // A string converts to an `XName`, a 0 to an enumeration, and Biml has enumerations where a
     // node's property is text here.

@@ -130,7 +130,8 @@ pub const TYPES: &[Type] = &[
             ),
             row("void RemoveAll();", |a| {
                 node(a)?.clear(Kind::Attribute);
-                ok(node(a)?.clear(Kind::Element))
+                node(a)?.clear(Kind::Element);
+                ok(())
             }),
             row("XmlNode CloneNode(bool deep); XmlNode Clone();", |a| {
                 let copy = node(a)?.copy(a.call, a.count() == 0 || a.flag(0)?)?;
@@ -168,7 +169,10 @@ pub const TYPES: &[Type] = &[
             row("bool PreserveWhitespace;", |a| {
                 ok(node(a)?.keeps_white_space.get())
             })
-            .set(|a| ok(node(a)?.keeps_white_space.set(a.flag(0)?))),
+            .set(|a| {
+                node(a)?.keeps_white_space.set(a.flag(0)?);
+                ok(())
+            }),
             row("XmlElement DocumentElement;", |a| {
                 related(a, |node| first_element(node, |_| true))
             }),
@@ -241,7 +245,10 @@ pub const TYPES: &[Type] = &[
                     let (names, value) = (a.count() - 1, a.text_or_empty(a.count() - 1)?);
                     match attribute(a, names)? {
                         Some(old) => ok(old.set_value(&value)?),
-                        None => ok(node(a)?.add_attribute(new_name(a, names)?, &value)),
+                        None => {
+                            node(a)?.add_attribute(new_name(a, names)?, &value);
+                            ok(())
+                        }
                     }
                 },
             ),
@@ -255,7 +262,8 @@ pub const TYPES: &[Type] = &[
                 |a| ok(attribute(a, a.count())?.map(|old| old.detach())),
             ),
             row("void RemoveAllAttributes();", |a| {
-                ok(node(a)?.clear(Kind::Attribute))
+                node(a)?.clear(Kind::Attribute);
+                ok(())
             }),
             row("bool HasAttributes;", |a| {
                 ok(!node(a)?.attributes.borrow().is_empty())

@@ -42,7 +42,8 @@ pub const TYPES: &[Type] = &[
             }),
             row("XmlNodeType NodeType;", super::dom::node_type),
             row("void Remove();", |a| {
-                ok(placed(a).map(|_| node(a))??.detach())
+                placed(a).and(node(a))?.detach();
+                ok(())
             }),
         ],
     ),
@@ -191,7 +192,10 @@ pub const TYPES: &[Type] = &[
                     ok(root.map(created))
                 },
             ),
-            NAME.set(|a| ok(*node(a)?.name.borrow_mut() = name_of(a.at(0))?)),
+            NAME.set(|a| {
+                *node(a)?.name.borrow_mut() = name_of(a.at(0))?;
+                ok(())
+            }),
             VALUE,
             SET_VALUE,
             row("XAttribute Attribute(XName name);", |a| {

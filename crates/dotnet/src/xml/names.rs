@@ -58,10 +58,11 @@ pub const TYPES: &[Type] = &[
                 Ok(handle(Namespaces::default()))
             }),
             row("void AddNamespace(string prefix, string uri);", |a| {
-                ok(a.this::<Namespaces>()?
+                a.this::<Namespaces>()?
                     .0
                     .borrow_mut()
-                    .push((a.text(0)?.into(), a.text(1)?.into())))
+                    .push((a.text(0)?.into(), a.text(1)?.into()));
+                ok(())
             }),
             row("string LookupNamespace(string prefix);", |a| {
                 let prefix = a.text(0)?;

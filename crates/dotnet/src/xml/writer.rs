@@ -80,7 +80,8 @@ pub const TYPES: &[Type] = &[
                             name.local
                         )));
                     }
-                    ok(element.add_attribute(name, &a.text_or_empty(a.count() - 1)?))
+                    element.add_attribute(name, &a.text_or_empty(a.count() - 1)?);
+                    ok(())
                 },
             ),
             row(
@@ -142,7 +143,8 @@ pub const TYPES: &[Type] = &[
             })
             .set(|a| {
                 let spaces = " ".repeat(a.size(0, WIDEST_INDENT)?);
-                ok(*a.this::<XmlWriter>()?.indent.borrow_mut() = spaces.into())
+                *a.this::<XmlWriter>()?.indent.borrow_mut() = spaces.into();
+                ok(())
             }),
             row("Formatting Formatting;", |a| {
                 Ok(named(
@@ -155,9 +157,10 @@ pub const TYPES: &[Type] = &[
                 ))
             })
             .set(|a| {
-                ok(a.this::<XmlWriter>()?
+                a.this::<XmlWriter>()?
                     .is_indented
-                    .set(a.option("Formatting") == Some(1)))
+                    .set(a.option("Formatting") == Some(1));
+                ok(())
             }),
         ],
     ),
