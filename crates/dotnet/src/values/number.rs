@@ -386,6 +386,7 @@ fn floats(left: f64, operator: Operator, right: f64) -> Result<f64, Failure> {
 
 /// A decimal shows its scale, and `rust_decimal` does not always choose the one that .NET does.
 fn decimals(left: Decimal, operator: Operator, right: Decimal) -> Result<Decimal, Failure> {
+    let is_wide = |factor: Decimal| factor.mantissa().unsigned_abs() > u32::MAX.into();
     let larger = left.scale().max(right.scale());
     let (result, scale) = match operator {
         Operator::Divide | Operator::Remainder if right.is_zero() => {
@@ -393,6 +394,11 @@ fn decimals(left: Decimal, operator: Operator, right: Decimal) -> Result<Decimal
         }
         Operator::Add => (left.checked_add(right), larger),
         Operator::Subtract => (left.checked_sub(right), larger),
+        Operator::Multiply
+            if is_wide(left) && right.is_zero() || is_wide(right) && left.is_zero() =>
+        {
+            (Some(Decimal::ZERO), 0)
+        }
         Operator::Multiply => (left.checked_mul(right), left.scale() + right.scale()),
         Operator::Divide => (
             left.checked_div(right).map(|quotient| quotient.normalize()),
