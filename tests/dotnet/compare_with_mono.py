@@ -26,9 +26,7 @@ static string Show(Func<object> compute) {
 """
 NAMESPACES = "System System.Linq System.Globalization System.Text.RegularExpressions"
 TYPES = "int long short byte uint double float decimal"
-PATTERN_PARTS = (
-    r"a b \d \w \s . [a-c] [^b] (a|b) (?<n>\w) (?:ab) \b ^ $ (?=a) (?<!b) \. [\w-] \W"
-)
+PATTERN_PARTS = r"a b \d \w \s . [a-c] [^b] (a|b) (?<n>\w) (?:ab) \b ^ $ (?=a) (?<!b) \. [\w-] \W"
 
 
 class Generator:
@@ -47,9 +45,7 @@ class Generator:
     def _number(self, kind: str) -> str:
         sign = self.random.choice([1, 1, -1])
         if kind in ("double", "float", "decimal"):
-            digits = self.random.randrange(
-                10 ** self.random.randint(1, 7 if kind == "float" else 14)
-            )
+            digits = self.random.randrange(10 ** self.random.randint(1, 7 if kind == "float" else 14))
             suffix = {"double": "d", "float": "f", "decimal": "m"}[kind]
             return f"V({sign * digits}e{self.random.randint(-9, 3)}{suffix})"
         bits = {"int": 31, "long": 63, "short": 15, "byte": 8, "uint": 32}[kind]
@@ -65,9 +61,7 @@ class Generator:
     def _sum(self, kinds: str, operators: str, depth: int) -> str:
         if depth == 0:
             return self._number(self._pick(kinds))
-        left, right = (
-            self._sum(kinds, operators, self.random.randrange(depth)) for _ in "ab"
-        )
+        left, right = (self._sum(kinds, operators, self.random.randrange(depth)) for _ in "ab")
         return f"({left} {self._pick(operators)} {right})"
 
     def integers(self) -> str:
@@ -91,9 +85,7 @@ class Generator:
 
     def date_formats(self) -> str:
         parts = "yyyy yy y MM M MMM MMMM dd d ddd HH H hh h mm ss s fff FF tt t - / : ~ 'at' . T"
-        picture = self.random.choice(
-            [self._several(parts, 6), self._pick("d D f F g G m o r s t T u y")]
-        )
+        picture = self.random.choice([self._several(parts, 6), self._pick("d D f F g G m o r s t T u y")])
         return f'{self._date()}.ToString("{picture}")'
 
     def date_arithmetic(self) -> str:
@@ -132,20 +124,14 @@ class Generator:
     def patterns(self) -> str:
         parts = [self._pick(PATTERN_PARTS) for _ in range(self.random.randint(1, 3))]
         is_anchor = (r"\b", "^", "$", "(?=a)", "(?<!b)")
-        pattern = "".join(
-            p if p in is_anchor else p + self._pick("~ ~ + * ? +? {2}") for p in parts
-        )
+        pattern = "".join(p if p in is_anchor else p + self._pick("~ ~ + * ? +? {2}") for p in parts)
         arguments = f'{self._text()}, @"{pattern.replace("~", "")}"'
-        return self.random.choice(
-            [f'Regex.Replace({arguments}, "<$0$1>")', f"Regex.Split({arguments})"]
-        )
+        return self.random.choice([f'Regex.Replace({arguments}, "<$0$1>")', f"Regex.Split({arguments})"])
 
 
 def run(*command: str | Path) -> list[str]:
     environment = {**os.environ, "TZ": "UTC", "LANG": "C.UTF-8"}
-    done = subprocess.run(
-        command, capture_output=True, encoding="utf-8", env=environment, check=False
-    )
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", env=environment, check=False)
     if done.returncode != 0:
         sys.exit(done.stdout + done.stderr)
     return done.stdout.splitlines()
@@ -167,9 +153,7 @@ def main() -> int:
             "".join(f"using {namespace};" for namespace in NAMESPACES.split())
             + f"class Program {{ {HELPERS} static void Main() {{"
             + "CultureInfo.CurrentCulture = CultureInfo.InvariantCulture;"
-            + "".join(
-                f"Console.WriteLine(Show(() => {each}));\n" for each in expressions
-            )
+            + "".join(f"Console.WriteLine(Show(() => {each}));\n" for each in expressions)
             + "} }",
             encoding="utf-8",
         )
@@ -179,9 +163,7 @@ def main() -> int:
             run(bscript, "expand", template),
             strict=True,
         )
-        different = [
-            (at, pair) for at, pair in enumerate(results) if pair[0] != pair[1]
-        ]
+        different = [(at, pair) for at, pair in enumerate(results) if pair[0] != pair[1]]
     for at, (theirs, ours) in different:
         print(f"{expressions[at]}\n    Mono:    {theirs}\n    bscript: {ours}")
     print(f"{len(expressions) - len(different)} of {len(expressions)} agree")
