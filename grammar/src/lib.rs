@@ -6,7 +6,10 @@ pub const TEMPLATE: &str = include_str!("../template.lalrpop");
 /// The Biml vocabulary, by subject. `vocabulary/README.md` describes the format.
 pub const VOCABULARY: &[(&str, &str)] = &[
     ("root", include_str!("../vocabulary/root.vocab")),
-    ("connections", include_str!("../vocabulary/connections.vocab")),
+    (
+        "connections",
+        include_str!("../vocabulary/connections.vocab"),
+    ),
     ("tables", include_str!("../vocabulary/tables.vocab")),
     ("metadata", include_str!("../vocabulary/metadata.vocab")),
     ("packages", include_str!("../vocabulary/packages.vocab")),
@@ -14,7 +17,10 @@ pub const VOCABULARY: &[(&str, &str)] = &[
     ("scripts", include_str!("../vocabulary/scripts.vocab")),
     ("dataflow", include_str!("../vocabulary/dataflow.vocab")),
     ("endpoints", include_str!("../vocabulary/endpoints.vocab")),
-    ("transformations", include_str!("../vocabulary/transformations.vocab")),
+    (
+        "transformations",
+        include_str!("../vocabulary/transformations.vocab"),
+    ),
 ];
 
 /// The lalrpop grammar of C#.

@@ -55,16 +55,18 @@ pub struct CsvOptions {
     pub quote: Option<Option<u8>>,
     /// The name of the encoding, such as `windows-1252`, of a file that is not Unicode.
     pub encoding: Option<String>,
-    /// Where the header is.
+    /// Where the table starts and ends.
     pub layout: SheetOptions,
 }
 
-/// Where a table's header is.
+/// Where a table starts and ends.
 #[derive(Clone, Debug, Default)]
 pub struct SheetOptions {
     /// The header's row, from 1. Zero means that there is none, and columns are called `F1`, `F2`...
     /// `None` takes the first row that is no title.
     pub header_row: Option<usize>,
+    /// Whether the last row holds totals, and is left out. With `None`, one that looks so is an error.
+    pub totals: Option<bool>,
 }
 
 /// The sheets of a workbook.

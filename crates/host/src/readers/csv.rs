@@ -8,6 +8,7 @@ use bscript_metadata::{CsvOptions, Result, Rows, Value};
 use bscript_source::limits;
 use csv::StringRecord;
 
+use super::footer;
 use super::header::{self, Line, SAMPLE_ROWS, bad};
 
 const DELIMITERS: [u8; 4] = [b',', b';', b'\t', b'|'];
@@ -27,7 +28,7 @@ pub(super) fn rows(name: &str, bytes: &[u8], options: &CsvOptions) -> Result<Row
     header::check_distinct(&format!("`{name}`"), &names)?;
     let mut rows = Rows::new(names.iter().map(String::as_str));
     let is_spaced = file.is_spaced(header_line);
-    let mut records = file.records();
+    let (mut records, mut last_line) = (file.records(), 0);
     while let Some((line, record, written)) = records.next() {
         file.check_quotes(line, record, written)?;
         if line <= header_line || record.iter().all(is_blank) {
@@ -50,8 +51,13 @@ pub(super) fn rows(name: &str, bytes: &[u8], options: &CsvOptions) -> Result<Row
                 .unwrap_or(cell)
         });
         rows.try_push(cells.chain(std::iter::repeat("")).map(Value::from))?;
+        last_line = line;
     }
-    Ok(rows)
+    footer::settle(
+        rows,
+        &format!("line {last_line} of `{name}`"),
+        &options.layout,
+    )
 }
 
 pub(super) fn header(name: &str, file: &mut dyn Read, options: &CsvOptions) -> Result<Vec<String>> {
@@ -131,7 +137,34 @@ impl<'a> Delimited<'a> {
             .delimiter
             .or(declared)
             .map_or_else(|| file.likely_delimiter(), Ok)?;
-        Ok(Self { delimiter, ..file })
+        let file = Self { delimiter, ..file };
+        file.check_unfenced()?;
+        Ok(file)
+    }
+
+    /// Text copied from a chat or a wiki often comes with the fence of its code block.
+    fn check_unfenced(self) -> Result<()> {
+        let mut records = self.records();
+        let is_fence = |written: &str| {
+            let marks = written
+                .trim()
+                .trim_end_matches(char::is_alphabetic)
+                .trim_end();
+            marks.len() >= 3
+                && ['`', '~']
+                    .iter()
+                    .any(|&mark| marks.chars().all(|c| c == mark))
+        };
+        let fence = std::iter::from_fn(|| records.next().map(|(line, _, written)| (line, written)))
+            .take(SAMPLE_ROWS)
+            .find(|(_, written)| is_fence(written));
+        fence.map_or(Ok(()), |(line, _)| {
+            Err(bad(format!(
+                "line {line} of `{}` is a Markdown code fence",
+                self.name
+            ))
+            .hint("keep only the lines between the fences, or put quotes around it if it is data"))
+        })
     }
 
     /// The delimiter that splits all lines alike, or else the most lines, or else most evenly.

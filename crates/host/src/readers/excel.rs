@@ -1,4 +1,4 @@
-//! Workbooks: xlsx, xlsm, xlsb and xls.
+//! Workbooks: xlsx, xlsm, xlsb, xls and ods.
 
 use std::collections::BTreeSet;
 use std::io::{self, Cursor, Read};
@@ -6,11 +6,13 @@ use std::io::{self, Cursor, Read};
 use bscript_metadata::{Result, Rows, Sheet, SheetOptions, Value, Workbook};
 use bscript_source::{Fault, limits};
 use calamine::{
-    Data, ExcelDateTime, Reader, SheetType, SheetVisible, Sheets, Xls, XlsOptions, Xlsb, Xlsx,
+    Data, ExcelDateTime, Ods, Reader, SheetType, SheetVisible, Sheets, Xls, XlsOptions, Xlsb, Xlsx,
 };
+use jiff::SignedDuration;
 use jiff::civil::{Date, DateTime, Time};
 
 use super::header::{self, Line, bad};
+use super::{footer, repeats};
 
 pub(crate) fn workbook(name: &str, bytes: &[u8]) -> Result<Workbook> {
     check_unpacked_size(name, bytes)?;
@@ -19,7 +21,7 @@ pub(crate) fn workbook(name: &str, bytes: &[u8]) -> Result<Workbook> {
         .unwrap_or_else(|_| Err(damaged(name, "it is damaged")))
 }
 
-fn damaged(name: &str, why: impl std::fmt::Display) -> Fault {
+pub(super) fn damaged(name: &str, why: impl std::fmt::Display) -> Fault {
     bad(format!("cannot read the workbook `{name}`: {why}"))
 }
 
@@ -45,17 +47,21 @@ fn check_unpacked_size(name: &str, bytes: &[u8]) -> Result<()> {
         if real > claimed {
             return Err(damaged(name, "a part of it is larger than it claims"));
         }
+        if archive.index_for_name("content.xml") == Some(index) {
+            let part = archive.by_index(index);
+            repeats::check(name, part.map_err(|error| damaged(name, error))?)?;
+        }
     }
     Ok(())
 }
 
-/// OpenDocument is left out, since the library expands its repeated cells before they can be counted.
 fn open(bytes: &[u8]) -> Option<Sheets<Cursor<&[u8]>>> {
     let mut options = XlsOptions::default();
     options.max_cells = limits::DATA_CELLS;
     let file = || Cursor::new(bytes);
     let book = Xlsx::new(file()).map(Sheets::Xlsx).ok();
     let book = book.or_else(|| Xlsb::new(file()).map(Sheets::Xlsb).ok());
+    let book = book.or_else(|| Ods::new(file()).map(Sheets::Ods).ok());
     book.or_else(|| Xls::new_with_options(file(), options).map(Sheets::Xls).ok())
 }
 
@@ -63,7 +69,7 @@ fn read(name: &str, bytes: &[u8]) -> Result<Workbook> {
     let mut book = open(bytes).ok_or_else(|| {
         damaged(
             name,
-            "it is no xlsx, xlsb or xls file, or it is damaged or has a password",
+            "it is no xlsx, xlsb, xls or ods file, or it is damaged or has a password",
         )
         .hint("save another kind of spreadsheet as xlsx, and read delimited text with `read_csv`")
     })?;
@@ -140,15 +146,21 @@ impl Collector {
         }
         self.cells += 1;
         self.text_bytes += value.as_str().map_or(0, str::len);
-        if self.cells > limits::DATA_CELLS {
-            return Err(limits::exceeded("cells in a workbook", limits::DATA_CELLS));
-        } else if self.text_bytes > limits::WORKBOOK_BYTES {
-            return Err(limits::exceeded(
-                "bytes of text in a workbook",
-                limits::WORKBOOK_BYTES,
-            ));
-        }
+        check_size(self.cells, self.text_bytes)?;
         sheet.cells.push((row, column, value));
+        Ok(())
+    }
+}
+
+pub(super) fn check_size(cells: usize, text_bytes: usize) -> Result<()> {
+    if cells > limits::DATA_CELLS {
+        Err(limits::exceeded("cells in a workbook", limits::DATA_CELLS))
+    } else if text_bytes > limits::WORKBOOK_BYTES {
+        Err(limits::exceeded(
+            "bytes of text in a workbook",
+            limits::WORKBOOK_BYTES,
+        ))
+    } else {
         Ok(())
     }
 }
@@ -167,7 +179,9 @@ fn value(data: &Data) -> Value {
         Data::DateTimeIso(text) => text
             .parse()
             .map_or_else(|_| text.as_str().into(), day_or_moment),
-        Data::DurationIso(text) => text.as_str().into(),
+        Data::DurationIso(text) => {
+            time_of_day(text).map_or_else(|| text.as_str().into(), Value::Time)
+        }
         Data::Error(error) => error.to_string().into(),
     }
 }
@@ -218,6 +232,11 @@ fn date_or_time(moment: &ExcelDateTime) -> Option<Value> {
     ))
 }
 
+fn time_of_day(duration: &str) -> Option<Time> {
+    let duration: SignedDuration = duration.parse().ok()?;
+    Time::midnight().checked_add(duration).ok()
+}
+
 fn day_or_moment(moment: DateTime) -> Value {
     if moment.time() == Time::midnight() {
         Value::Date(moment.date())
@@ -258,6 +277,7 @@ pub(crate) fn rows(name: &str, sheet: &Sheet, options: &SheetOptions) -> Result<
     );
     header::check_distinct(&what, &names)?;
     let mut rows = Rows::new(names.iter().map(String::as_str));
+    let mut last_row = 0;
     for row in all_rows()
         .filter(|row| number(row) > header_row && row.iter().any(|cell| holds_something(&cell)))
     {
@@ -266,6 +286,7 @@ pub(crate) fn rows(name: &str, sheet: &Sheet, options: &SheetOptions) -> Result<
                 .map_or(Value::Null, |at| row[at].2.clone())
         };
         rows.try_push(columns.iter().map(cell))?;
+        last_row = number(row);
     }
-    Ok(rows)
+    footer::settle(rows, &format!("row {last_row} of {what}"), options)
 }

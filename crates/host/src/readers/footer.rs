@@ -1,6 +1,8 @@
-//! Leaves out the row of totals that a spreadsheet puts under a table.
+//! The row of totals that a spreadsheet puts under a table.
 
-use bscript_metadata::{Rows, SheetOptions, Value};
+use bscript_metadata::{Result, Rows, SheetOptions, Value};
+
+use super::header::bad;
 
 const LABELS: [&str; 7] = [
     "total",
@@ -12,12 +14,19 @@ const LABELS: [&str; 7] = [
     "totale",
 ];
 
-/// A table whose header was given is read as it stands.
-pub(super) fn without_totals(mut rows: Rows, options: &SheetOptions) -> Rows {
-    if options.header_row.is_none() && ends_in_totals(&rows) {
-        rows.pop();
+/// Keeps or drops the last row, which is at `place`, as the options say. It is never guessed.
+pub(super) fn settle(mut rows: Rows, place: &str, options: &SheetOptions) -> Result<Rows> {
+    match options.totals {
+        Some(true) => rows.pop(),
+        None if ends_in_totals(&rows) => {
+            return Err(bad(format!(
+                "cannot tell whether {place} is data or the totals of the rows above"
+            ))
+            .hint("leave it out with the option `totals: true`, or keep it with `totals: false`"));
+        }
+        _ => {}
     }
-    rows
+    Ok(rows)
 }
 
 /// Whether the last row holds a label, the sums of some columns, and nothing else.

@@ -8,6 +8,8 @@ pub(crate) mod excel;
 mod footer;
 #[cfg(any(feature = "csv", feature = "excel"))]
 mod header;
+#[cfg(feature = "excel")]
+mod repeats;
 
 use bscript_metadata::Readers;
 
@@ -21,7 +23,7 @@ use bscript_metadata::{self as metadata, Result, Rows};
 impl Readers for FileReaders {
     #[cfg(feature = "csv")]
     fn csv(&self, name: &str, bytes: &[u8], options: &metadata::CsvOptions) -> Result<Rows> {
-        csv::rows(name, bytes, options).map(|rows| footer::without_totals(rows, &options.layout))
+        csv::rows(name, bytes, options)
     }
 
     #[cfg(feature = "csv")]
@@ -46,6 +48,6 @@ impl Readers for FileReaders {
         sheet: &metadata::Sheet,
         options: &metadata::SheetOptions,
     ) -> Result<Rows> {
-        excel::rows(name, sheet, options).map(|rows| footer::without_totals(rows, options))
+        excel::rows(name, sheet, options)
     }
 }

@@ -142,6 +142,8 @@ impl Sheets {
             &sheet,
             &SheetOptions {
                 header_row: Some(first_row),
+                // The provider gives every row.
+                totals: Some(false),
             },
         )?;
         Ok(if rows.columns().is_empty() {

@@ -16,6 +16,7 @@ fn header_row(row: usize) -> CsvOptions {
     CsvOptions {
         layout: SheetOptions {
             header_row: Some(row),
+            totals: None,
         },
         ..CsvOptions::default()
     }
@@ -37,7 +38,6 @@ fn a_file_as_people_save_it_reads_like_a_clean_one() {
             .replace("Müller,", "Müller")
             .replace("Code,", " Code ,"),
         format!("\u{FEFF}{semicolons}"),
-        format!("{clean}Total:,,2.00\n"),
         format!("sep=;\n{semicolons}"),
         format!("Tables to load\n{clean}"),
         format!("Tables to load;;\r\nAs of 1,5 h ago;;\r\n;;\r\n{semicolons}"),
@@ -73,6 +73,11 @@ fn odd_shapes_keep_every_cell() {
             CsvOptions::default(),
             "a|b/x\r\ny|5\" disk",
         ),
+        (
+            "a;b\n1;\"x\n```\n\"\n",
+            CsvOptions::default(),
+            "a|b/1|x\n```\n",
+        ),
         ("1,2\n3,4,5\n", header_row(0), "F1|F2|F3/1|2|/3|4|5"),
         ("x,y\r\n\r\na,b\r\n1,2\r\n", header_row(3), "a|b/1|2"),
         (
@@ -89,14 +94,13 @@ fn odd_shapes_keep_every_cell() {
 }
 
 #[test]
-fn a_last_row_called_total_is_kept_unless_it_is_surely_one() {
-    for (last, options) in [
-        ("Total,4", CsvOptions::default()),
-        ("Total,", CsvOptions::default()),
-        ("Total,3", header_row(1)),
-    ] {
+fn a_last_row_called_total_is_data_if_it_holds_no_sums() {
+    for last in ["Total,4", "Total,"] {
         let text = format!("Name,Size\nA,1\nB,2\n{last}\n");
-        assert!(read(&text, &options).contains("Total"), "{last}");
+        assert!(
+            read(&text, &CsvOptions::default()).contains("Total"),
+            "{last}"
+        );
     }
 }
 
@@ -130,6 +134,18 @@ fn what_cannot_be_read_one_way_is_named() {
         (
             "a,b,a\n1,2,3\n",
             "the header of `t.csv` has two columns called `a`",
+        ),
+        (
+            "a,b\nx,1\ny,2\nTotal:,3.00\n",
+            "cannot tell whether line 4 of `t.csv` is data or the totals of the rows above",
+        ),
+        (
+            "```csv\na,b\n1,2\n```\n",
+            "line 1 of `t.csv` is a Markdown code fence",
+        ),
+        (
+            "The list:\r\n\r\n~~~\r\na;b\r\n1;2\r\n~~~",
+            "line 3 of `t.csv` is a Markdown code fence",
         ),
         ("\r\n", "`t.csv` is empty: it has no header"),
     ] {

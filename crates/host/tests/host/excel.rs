@@ -1,4 +1,4 @@
-//! `tables.xlsx` and `.xls` hold the same two sheets. `Tables` has a title, and its header
+//! `tables.xlsx`, `.xls` and `.ods` hold the same two sheets. `Tables` has a title, and its header
 //! starts at B3.
 
 use std::io::{Cursor, Read, Write};
@@ -21,18 +21,19 @@ fn sample(extension: &str) -> PathBuf {
 
 /// The xlsx sample, with `rows` at the end of its first sheet.
 fn with_rows(rows: &str) -> Vec<u8> {
-    let mut old = ZipArchive::new(std::fs::File::open(sample("xlsx")).unwrap()).unwrap();
+    inserted("xlsx", rows, "</sheetData>")
+}
+
+fn inserted(extension: &str, rows: &str, before: &str) -> Vec<u8> {
+    let mut old = ZipArchive::new(std::fs::File::open(sample(extension)).unwrap()).unwrap();
     let mut new = ZipWriter::new(Cursor::new(Vec::new()));
     for index in 0..old.len() {
         let (mut part, mut text) = (old.by_index(index).unwrap(), String::new());
         part.read_to_string(&mut text).unwrap();
         new.start_file(part.name().unwrap(), SimpleFileOptions::default())
             .unwrap();
-        new.write_all(
-            text.replace("</sheetData>", &format!("{rows}</sheetData>"))
-                .as_bytes(),
-        )
-        .unwrap();
+        new.write_all(text.replace(before, &format!("{rows}{before}")).as_bytes())
+            .unwrap();
     }
     new.finish().unwrap().into_inner()
 }
@@ -47,7 +48,7 @@ fn first_sheet(bytes: &[u8]) -> bscript_metadata::Result<bscript_metadata::Rows>
 
 #[test]
 fn each_format_gives_the_cells_as_they_show() {
-    for extension in ["xlsx", "xls"] {
+    for extension in ["xlsx", "xls", "ods"] {
         let rows = host()
             .read_excel(&sample(extension), None, &SheetOptions::default())
             .unwrap();
@@ -70,6 +71,82 @@ fn empty_space_takes_no_room() {
     );
     let rows = first_sheet(&far).unwrap();
     assert_eq!((rows.len(), rows.columns().len()), (3, 7));
+}
+
+/// The ods sample with more rows, each with its repeats and those of its cells. `""` is an empty cell.
+fn with_repeats(rows: &[(u64, &[(u64, &str)])]) -> Vec<u8> {
+    let cell = |&(repeats, text): &(u64, &str)| {
+        let kind = if text.is_empty() {
+            ""
+        } else {
+            r#"office:value-type="string""#
+        };
+        format!(
+            r#"<table:table-cell table:number-columns-repeated="{repeats}" {kind}>{text}</table:table-cell>"#
+        )
+    };
+    let row = |(repeats, cells): &(u64, &[_])| {
+        let cells: String = cells.iter().map(cell).collect();
+        format!(
+            r#"<table:table-row table:number-rows-repeated="{repeats}">{cells}</table:table-row>"#
+        )
+    };
+    inserted(
+        "ods",
+        &rows.iter().map(row).collect::<String>(),
+        "</table:table>",
+    )
+}
+
+#[test]
+fn the_empty_rows_that_end_an_ods_sheet_cost_nothing() {
+    let bytes = with_repeats(&[
+        (3, &[(1, ""), (2, "x"), (16_381, "")]),
+        (1_048_560, &[(1024, ""), (15_360, "")]),
+    ]);
+    let rows = shown(&first_sheet(&bytes).unwrap());
+    assert!(
+        rows.ends_with(&"/x|x|NULL|NULL|NULL|NULL".repeat(3)),
+        "{rows}"
+    );
+}
+
+#[test]
+fn an_ods_file_that_repeats_too_much_is_refused() {
+    let spaces = r#"<text:s text:c="30000"/>"#;
+    for (bytes, what) in [
+        (with_repeats(&[(5000, &[(5000, "x")])]), "cells"),
+        // Each sheet alone is within the limit.
+        (with_repeats(&[(4000, &[(4000, "x")])]), "cells"),
+        (
+            with_repeats(&[(5000, &[(1, "")]), (1, &[(5000, ""), (1, "x")])]),
+            "cells",
+        ),
+        (
+            with_repeats(&[(1, &[(16_000, ""), (1, "")][..]); 2000]),
+            "cells",
+        ),
+        (with_repeats(&[(1000, &[(1000, spaces)])]), "bytes of text"),
+        (with_repeats(&[(u64::MAX, &[(1, "x")])]), "rows"),
+        (with_repeats(&[(1, &[(u64::MAX, ""), (1, "x")])]), "columns"),
+    ] {
+        let fault = first_sheet(&bytes).unwrap_err();
+        assert!(
+            fault.code == Code::Limit && fault.message.contains(what),
+            "{what}: {fault}"
+        );
+    }
+}
+
+#[test]
+fn a_row_of_totals_is_named() {
+    let row = |number, label, size| {
+        format!(
+            r#"<row r="{number}"><c r="B{number}" t="str"><v>{label}</v></c><c r="C{number}"><v>{size}</v></c></row>"#
+        )
+    };
+    let fault = first_sheet(&with_rows(&(row(6, "x", 1) + &row(8, "Total", 5001)))).unwrap_err();
+    assert!(fault.message.contains("row 8 of sheet `Tables`"), "{fault}");
 }
 
 #[test]

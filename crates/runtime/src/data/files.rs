@@ -21,11 +21,15 @@ fn list(texts: impl IntoIterator<Item = String>) -> Value {
 fn layout(options: &Options) -> Result<SheetOptions> {
     Ok(SheetOptions {
         header_row: options.count("header_row")?,
+        totals: options.flag("totals")?,
     })
 }
 
 fn csv_options(given: Option<&Value>) -> Result<CsvOptions> {
-    let options = Options::new(given, &["delimiter", "quote", "encoding", "header_row"])?;
+    let options = Options::new(
+        given,
+        &["delimiter", "quote", "encoding", "header_row", "totals"],
+    )?;
     let delimiter = options
         .character("delimiter")?
         .map(|given| given.ok_or_else(|| wrong("delimiter", "cannot be empty")));
@@ -52,7 +56,7 @@ pub(super) fn read_excel(call: &mut Call, given: &[Value]) -> Result {
         [options] if options.is_map() => (None, Some(options)),
         rest => (rest.first(), rest.get(1)),
     };
-    let options = Options::new(options, &["sheet", "header_row"])?;
+    let options = Options::new(options, &["sheet", "header_row", "totals"])?;
     let sheet = sheet
         .or(options.get("sheet"))
         .map(ValueExt::expect_text)

@@ -20,7 +20,7 @@ pub(crate) const FUNCTIONS: &[Function] = &[
     Function::new(
         &["read_csv"],
         "path, options?",
-        "The rows of a CSV or TSV file, as text. Options: `delimiter`, `quote`, `encoding`, `header_row`.",
+        "The rows of a CSV or TSV file, as text. Options: `delimiter`, `quote`, `encoding`, `header_row`, `totals`.",
         files::read_csv,
     ),
     Function::new(
@@ -32,7 +32,7 @@ pub(crate) const FUNCTIONS: &[Function] = &[
     Function::new(
         &["read_excel"],
         "path, sheet?, options?",
-        "The rows of a sheet, or else of the first. Options: `sheet`, `header_row`.",
+        "The rows of a sheet, or else of the first. Options: `sheet`, `header_row`, `totals`.",
         files::read_excel,
     ),
     Function::new(

@@ -45,6 +45,15 @@ impl Options {
         self.get(key).map(count).transpose()
     }
 
+    pub fn flag(&self, key: &str) -> Result<Option<bool>> {
+        let flag = |value: &Value| {
+            value
+                .as_bool()
+                .map_err(|_| wrong(key, "must be `true` or `false`"))
+        };
+        self.get(key).map(flag).transpose()
+    }
+
     /// One ASCII character, or none for an empty text.
     pub fn character(&self, key: &str) -> Result<Option<Option<u8>>> {
         let character = |text: String| match text.as_bytes() {
