@@ -145,12 +145,6 @@ impl Project {
                 .diagnostics
                 .push(Diagnostic::from(fault.hint(hint)).severity(Severity::Warning));
         }
-        let threads = rayon::ThreadPoolBuilder::new()
-            .num_threads(self.config.jobs.map_or(0, usize::from))
-            .stack_size(STACK_BYTES);
-        let threads = threads
-            .build()
-            .map_err(|error| Fault::new(Code::Io, format!("cannot start threads: {error}")))?;
         let build = Build {
             model: &outcome.model,
             sources: &outcome.sources,
@@ -158,11 +152,25 @@ impl Project {
             options,
             existing,
         };
-        let diagnostics = threads.install(|| build.write_to(output));
+        let jobs = self.config.jobs.map_or(0, usize::from);
+        let diagnostics = if jobs == 1 || outcome.model.node_count() < SHARED_NODES {
+            stacker::grow(STACK_BYTES, || build.write_to(output))
+        } else {
+            let threads = rayon::ThreadPoolBuilder::new()
+                .num_threads(jobs)
+                .stack_size(STACK_BYTES);
+            let threads = threads
+                .build()
+                .map_err(|error| Fault::new(Code::Io, format!("cannot start threads: {error}")))?;
+            threads.install(|| build.write_to(output))
+        };
         outcome.diagnostics.extend(diagnostics);
         Ok(())
     }
 }
+
+/// A smaller model is built in about the time that threads take to start.
+const SHARED_NODES: usize = 500;
 
 /// Room for containers that nest as deeply as the limit on XML allows.
 const STACK_BYTES: usize = 16 << 20;

@@ -7,13 +7,15 @@ use bscript::{Code, Diagnostic, Fault, Format, Sources};
 
 use crate::{Failure, Result};
 
-/// Writes to standard output. A reader that stops early, as `head` does, is no failure.
+/// Writes to standard output.
 pub fn print(text: impl AsRef<[u8]>) -> Result {
+    print_with(|output| output.write_all(text.as_ref()))
+}
+
+/// Lets `write` write to standard output. A reader that stops early, as `head` does, is no failure.
+pub fn print_with(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result {
     let mut output = io::stdout().lock();
-    match output
-        .write_all(text.as_ref())
-        .and_then(|()| output.flush())
-    {
+    match write(&mut output).and_then(|()| output.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(fail(Fault::new(
             Code::Io,
             format!("cannot write to standard output: {error}"),

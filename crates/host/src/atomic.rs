@@ -7,16 +7,19 @@ use std::path::Path;
 use bscript_metadata::Result;
 use bscript_metadata::files::io_fault;
 
-/// Creates or replaces a file all at once. A link is followed, and permissions are kept.
-pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
-    replace(path, bytes).map_err(|error| io_fault("write", path, &error))
+/// Creates or replaces a file all at once, with what `write` writes. A link is followed, and permissions are kept.
+pub fn write_atomically(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<()> {
+    replace(path, write).map_err(|error| io_fault("write", path, &error))
 }
 
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     let old = fs::metadata(path).ok();
     let path = match &old {
         // A device or pipe cannot be replaced.
-        Some(old) if !old.is_file() => return fs::write(path, bytes),
+        Some(old) if !old.is_file() => return write(&mut fs::File::create(path)?),
         Some(old) if old.permissions().readonly() => {
             return Err(io::ErrorKind::PermissionDenied.into());
         }
@@ -28,7 +31,7 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let mut new = tempfile::Builder::new()
         .prefix(".bscript")
         .make_in(folder, |path| fs::File::create_new(path))?;
-    new.as_file_mut().write_all(bytes)?;
+    write(new.as_file_mut())?;
     if let Some(old) = old {
         new.as_file().set_permissions(old.permissions())?;
     }

@@ -186,7 +186,7 @@ impl Files for Disk {
         {
             self.create_folder(granted)?;
         }
-        write_atomically(&real, bytes)
+        write_atomically(&real, |file| file.write_all(bytes))
     }
 
     fn append(&self, path: &Path, bytes: &[u8]) -> Result<()> {

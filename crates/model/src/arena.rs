@@ -139,6 +139,11 @@ impl Model {
         self.node(NodeId::ROOT)
     }
 
+    /// How many nodes have been made, as a measure of its size.
+    pub fn node_count(&self) -> usize {
+        self.nodes.len()
+    }
+
     /// A node that this model handed out.
     #[inline]
     pub fn node(&self, id: NodeId) -> Node<'_> {

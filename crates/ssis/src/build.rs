@@ -4,7 +4,6 @@ use bscript_metadata::Host;
 use bscript_model::{Diagnostics, Model, NodeId};
 use bscript_source::{Code, Diagnostic, Fault, Sources};
 use indexmap::IndexSet;
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use zip::PreparedZipFile;
 
@@ -15,6 +14,7 @@ use crate::ledger::Ledger;
 use crate::options::Options;
 use crate::output::{Output, name};
 use crate::package::{self, Summary};
+use crate::pool;
 use crate::project::{self, ExistingProject, Home, Member, Place};
 
 /// What a build is given.
@@ -44,6 +44,8 @@ pub struct Written {
 
 impl Build<'_> {
     /// Hands every file to `output`. If any diagnostic is an error, those files are not to be used.
+    ///
+    /// Called within a rayon pool, it uses that pool. It starts no threads.
     pub fn write_to(self, output: &dyn Output) -> Vec<Diagnostic> {
         let ledger = Ledger::default();
         let homes = Home::plan(
@@ -55,11 +57,8 @@ impl Build<'_> {
         let mut diagnostics: IndexSet<_> = ledger.close(self.model).into_iter().collect();
         if !diagnostics.iter().any(Diagnostic::is_error) {
             for home in &homes {
-                let mut packages: Vec<_> = home
-                    .members
-                    .par_iter()
-                    .map(|member| job.write_package(home, member))
-                    .collect();
+                let mut packages =
+                    pool::map(&home.members, |member| job.write_package(home, member));
                 diagnostics.extend(
                     packages
                         .iter_mut()

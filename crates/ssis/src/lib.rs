@@ -21,6 +21,7 @@ mod order;
 mod output;
 mod package;
 mod parameter;
+mod pool;
 mod project;
 mod scope;
 mod script;

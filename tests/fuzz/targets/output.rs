@@ -9,7 +9,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         return;
     }
     let outcome = bscript_fuzz::run(text, Project::expand);
-    bscript::model::check(&outcome.model);
+    bscript::model::check(&outcome.model, None);
     let is_biml = !outcome.expansions.iter().any(|input| input.is_standalone);
     if let Some(once) = outcome.text().filter(|once| is_biml && !has_nuggets(once)) {
         roxmltree::Document::parse(&once).unwrap();

@@ -48,7 +48,9 @@ impl Config {
     /// Saves what the databases told `host` in its run, if [`Config::record`] asks for that.
     pub fn save_recording(&self, host: &Host) -> Result<(), Fault> {
         match &self.record {
-            Some(path) => write_atomically(path, host.recording().to_json().as_bytes()),
+            Some(path) => write_atomically(path, |file| {
+                file.write_all(host.recording().to_json().as_bytes())
+            }),
             None => Ok(()),
         }
     }

@@ -7,6 +7,7 @@ mod survey;
 
 use std::borrow::Cow;
 use std::collections::HashSet;
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -191,7 +192,11 @@ impl Project {
         if stage == Stage::Check {
             // What a failed file would have defined is not also reported as missing.
             let is_sure = |found: &Diagnostic| is_whole || found.code != Code::UnresolvedReference;
-            diagnostics.extend(bscript_model::check(&model).into_iter().filter(is_sure));
+            diagnostics.extend(
+                bscript_model::check(&model, self.config.jobs)
+                    .into_iter()
+                    .filter(is_sure),
+            );
         }
         if is_whole {
             diagnostics.extend(inputs::unused(&inputs.spare, &templates));
@@ -261,23 +266,35 @@ impl Outcome {
         if self.has_errors() {
             return None;
         }
+        Some(match self.shown_texts().as_deref() {
+            None => self.model.document().into(),
+            Some(&[only]) => only.into(),
+            Some(texts) => texts.concat().into(),
+        })
+    }
+
+    /// Writes [`text`](Self::text) in pieces, without a copy of it in memory. After an error it writes nothing.
+    pub fn write_text(&self, destination: &mut dyn Write) -> io::Result<()> {
+        match self.shown_texts() {
+            _ if self.has_errors() => Ok(()),
+            None => write!(destination, "{}", self.model),
+            Some(texts) => texts
+                .iter()
+                .try_for_each(|text| destination.write_all(text.as_bytes())),
+        }
+    }
+
+    /// `None` if the merged document is shown instead.
+    fn shown_texts(&self) -> Option<Vec<&str>> {
         let has_standalone = self
             .expansions
             .iter()
             .any(|expansion| expansion.is_standalone);
-        if !has_standalone && self.stage != Stage::Raw {
-            return Some(self.model.document().into());
-        }
         let shown = self
             .expansions
             .iter()
             .filter(|expansion| expansion.is_standalone || !has_standalone);
-        let texts: Vec<_> = shown
-            .filter_map(|expansion| expansion.text.as_deref())
-            .collect();
-        Some(match texts[..] {
-            [only] => only.into(),
-            _ => texts.concat().into(),
-        })
+        let texts = shown.filter_map(|expansion| expansion.text.as_deref());
+        (has_standalone || self.stage == Stage::Raw).then(|| texts.collect())
     }
 }

@@ -2,7 +2,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use bscript::metadata::files::io_fault;
-use bscript::{Code, Fault, Project, Sources, write_atomically};
+use bscript::{Code, Fault, Outcome, Project, write_atomically};
 
 use crate::options::{Options, is_same};
 use crate::run::Run;
@@ -38,10 +38,9 @@ impl Expand {
         } else {
             Project::expand
         })?;
-        let text = outcome.text().unwrap_or_default();
         let written = match self.output.or(run.config.output).filter(|path| path != "-") {
-            Some(path) => write(&path, &text, &outcome.sources).map_err(terminal::fail),
-            None => terminal::print(&*text),
+            Some(path) => write(&path, &outcome).map_err(terminal::fail),
+            None => terminal::print_with(|output| outcome.write_text(output)),
         };
         // Freeing a large model only to exit would be wasted time.
         std::mem::forget(outcome);
@@ -49,9 +48,10 @@ impl Expand {
     }
 }
 
-fn write(path: &Path, text: &str, sources: &Sources) -> std::result::Result<(), Fault> {
+fn write(path: &Path, outcome: &Outcome) -> std::result::Result<(), Fault> {
     if path.exists()
-        && sources
+        && outcome
+            .sources
             .all()
             .iter()
             .any(|source| is_same(source.path(), path))
@@ -65,5 +65,5 @@ fn write(path: &Path, text: &str, sources: &Sources) -> std::result::Result<(), 
     }
     let folder = path.parent().unwrap_or(Path::new(""));
     fs::create_dir_all(folder).map_err(|error| io_fault("create", folder, &error))?;
-    write_atomically(path, text.as_bytes())
+    write_atomically(path, |file| outcome.write_text(file))
 }

@@ -123,13 +123,15 @@ fn a_replaced_file_is_like_any_other_and_a_read_only_one_stays() {
         folder.path().join("new.txt"),
         folder.path().join("secret.txt"),
     );
-    write_atomically(&path, b"first").unwrap();
+    write_atomically(&path, |file| file.write_all(b"first")).unwrap();
     let mut permissions = fs::metadata(&path).unwrap().permissions();
     assert_eq!(permissions, fs::metadata(ordinary).unwrap().permissions());
     permissions.set_readonly(true);
     fs::set_permissions(&path, permissions).unwrap();
     assert_eq!(
-        write_atomically(&path, b"second").unwrap_err().code,
+        write_atomically(&path, |file| file.write_all(b"second"))
+            .unwrap_err()
+            .code,
         Code::Io
     );
     assert_eq!(fs::read(&path).unwrap(), b"first");

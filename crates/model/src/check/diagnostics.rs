@@ -12,8 +12,11 @@ use crate::{Kind, Node, Word};
 #[derive(Default)]
 pub struct Diagnostics {
     found: Vec<Repeated>,
-    positions: FxHashMap<(Code, Span, Option<Word>), usize>,
+    positions: FxHashMap<Key, usize>,
 }
+
+/// What the repeats of a diagnostic have in common.
+type Key = (Code, Span, Option<Word>);
 
 struct Repeated {
     first: Diagnostic,
@@ -68,9 +71,27 @@ impl Diagnostics {
         let Some(span) = span else {
             return true;
         };
-        match self.positions.entry((code, span, subject)) {
+        self.count((code, span, subject), 1)
+    }
+
+    /// Takes in what was found after all of these, as if it had been added one by one.
+    pub(crate) fn append(&mut self, later: Self) {
+        let mut keys = vec![None; later.found.len()];
+        for (key, position) in later.positions {
+            keys[position] = Some(key);
+        }
+        for (repeated, key) in later.found.into_iter().zip(keys) {
+            if key.is_none_or(|key| self.count(key, repeated.count)) {
+                self.found.push(repeated);
+            }
+        }
+    }
+
+    /// Counts repeats, unless the key is new: then it says so, and stands for the next one found.
+    fn count(&mut self, key: Key, repeats: usize) -> bool {
+        match self.positions.entry(key) {
             Entry::Occupied(entry) => {
-                self.found[*entry.get()].count += 1;
+                self.found[*entry.get()].count += repeats;
                 false
             }
             Entry::Vacant(entry) => {

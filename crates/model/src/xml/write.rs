@@ -1,45 +1,58 @@
 //! Writes nodes as evenly indented XML.
 
 use std::borrow::Cow;
+use std::fmt;
 
 use super::characters::{Place, escape};
 use crate::arena::{Aside, NAMESPACE, Side};
 use crate::{Attribute, Kind, Model, Node, Target, Word};
 
 const INDENT: &str = "  ";
+/// How much is gathered before it is passed on.
+const PIECE_BYTES: usize = 64 << 10;
 
 impl Model {
     /// The merged document, with attributes and comments as they were written. Reading it and
     /// writing it again gives the same text.
     pub fn document(&self) -> String {
-        let mut writer = Writer {
-            // Room for indentation. Pages that stay unused cost nothing, and growing would copy.
-            output: String::with_capacity(self.pool.len() * 2),
-            as_written: true,
-        };
-        writer.element(self.root(), 0, false);
-        writer.output + "\n"
+        self.to_string()
+    }
+}
+
+/// Writes [`Model::document`] in pieces, without ever holding all of it.
+impl fmt::Display for Model {
+    fn fmt(&self, destination: &mut fmt::Formatter) -> fmt::Result {
+        Writer::write(self.root(), true, destination)?;
+        destination.write_str("\n")
     }
 }
 
 impl Node<'_> {
     /// Its XML, without comments, empty wrappers and attributes that are at their default.
     pub fn biml(self) -> String {
-        let mut writer = Writer {
-            output: String::new(),
-            as_written: false,
-        };
-        writer.element(self, 0, false);
-        writer.output
+        let mut text = String::new();
+        Writer::write(self, false, &mut text).expect("a string takes any text");
+        text
     }
 }
 
-struct Writer {
+struct Writer<'d> {
     output: String,
+    destination: &'d mut dyn fmt::Write,
     as_written: bool,
 }
 
-impl Writer {
+impl Writer<'_> {
+    fn write(node: Node, as_written: bool, destination: &mut dyn fmt::Write) -> fmt::Result {
+        let mut writer = Writer {
+            output: String::new(),
+            destination,
+            as_written,
+        };
+        writer.element(node, 0, false)?;
+        writer.destination.write_str(&writer.output)
+    }
+
     fn new_line(&mut self, depth: usize) {
         self.output.push('\n');
         self.output.extend(std::iter::repeat_n(INDENT, depth));
@@ -61,7 +74,11 @@ impl Writer {
     }
 
     /// `inline` says that space around this element would become part of its parent's value.
-    fn element(&mut self, node: Node, depth: usize, inline: bool) {
+    fn element(&mut self, node: Node, depth: usize, inline: bool) -> fmt::Result {
+        if self.output.len() >= PIECE_BYTES {
+            self.destination.write_str(&self.output)?;
+            self.output.clear();
+        }
         for &aside in self.asides(node, Side::Before) {
             self.aside(node.model, aside);
             if !inline {
@@ -75,7 +92,8 @@ impl Writer {
         let mut children = node.children().filter(shown).peekable();
         let (value, last) = (node.value(), self.asides(node, Side::End));
         if children.peek().is_none() && value.is_empty() && last.is_empty() {
-            return self.output.push_str(" />");
+            self.output.push_str(" />");
+            return Ok(());
         }
         let inline = !value.is_empty() || (node.kind().holds_text() && children.peek().is_none());
         let separate = |writer: &mut Self, depth| {
@@ -87,7 +105,7 @@ impl Writer {
         escape(&mut self.output, value, Place::Text);
         for child in children {
             separate(self, depth + 1);
-            self.element(child, depth + 1, inline);
+            self.element(child, depth + 1, inline)?;
         }
         for &aside in last {
             separate(self, depth + 1);
@@ -95,6 +113,7 @@ impl Writer {
         }
         separate(self, depth);
         self.output.extend(["</", node.element_name(), ">"]);
+        Ok(())
     }
 
     fn start_tag(&mut self, node: Node) {

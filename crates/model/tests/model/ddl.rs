@@ -13,7 +13,7 @@ fn ddl(tables: &str) -> String {
         r#"<Databases><Database Name="D" /></Databases>
         <Schemas><Schema Name="s" DatabaseName="D" /></Schemas><Tables>{tables}</Tables>"#
     ));
-    assert_eq!(check(&model), []);
+    assert_eq!(check(&model, None), []);
     sql::create(model.root().items(Word::Tables).next_back().unwrap()).unwrap()
 }
 

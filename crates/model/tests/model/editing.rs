@@ -65,7 +65,7 @@ fn references_follow_a_node_that_is_renamed() {
             .set(node, Word::Name, Some(new))
             .unwrap();
     }
-    assert_eq!(check(&model), []);
+    assert_eq!(check(&model, None), []);
     let document = model.document();
     for expected in [
         r#"DatabaseName="Store""#,

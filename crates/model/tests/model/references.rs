@@ -56,7 +56,7 @@ fn any_unambiguous_end_of_a_name_will_do_and_names_may_hold_dots() {
             .schema_qualified_name(),
         "[v1.Move]"
     );
-    assert_eq!(check(&model), []);
+    assert_eq!(check(&model, None), []);
 }
 
 #[test]

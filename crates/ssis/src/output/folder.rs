@@ -142,6 +142,7 @@ impl Folder {
         for folder in folders.into_iter().map(|folder| self.root.join(folder)) {
             fs::create_dir_all(&folder).map_err(failure("create", &folder))?;
         }
+        // In turn: Linux lets a file system make only one move between folders at a time.
         for Taken { path, staged, .. } in files {
             if let Some(staged) = staged {
                 let target = self.root.join(&path);

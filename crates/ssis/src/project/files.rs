@@ -148,7 +148,7 @@ fn write_project(
     );
     let manifest = xml.finish();
     let manifest = manifest.trim_start();
-    let (project_file, compressed) = rayon::join(
+    let (project_file, compressed) = crate::pool::join(
         || {
             job.put(
                 home,

@@ -32,7 +32,7 @@ fn build_to(
             0,
         )
         .unwrap();
-    let mut diagnostics = bscript_model::check(&model);
+    let mut diagnostics = bscript_model::check(&model, None);
     if !diagnostics.iter().any(Diagnostic::is_error) {
         let options = Options {
             script_source: true,
