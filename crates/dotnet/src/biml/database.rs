@@ -68,7 +68,7 @@ pub const TYPES: &[Type] = &[
 fn connection_node(a: &mut Args) -> Result {
     let node = nodes::new(a.call, Kind::OleDbConnection)?;
     for (property, value) in ["Name", "ConnectionString"].into_iter().zip(a.values) {
-        crate::dispatch::set(a.call, &node, &Name::new(property), value)?;
+        _ = crate::dispatch::set(a.call, &node, &Name::new(property), value)?;
     }
     Ok(node)
 }

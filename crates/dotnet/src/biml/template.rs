@@ -95,7 +95,7 @@ fn call_template(a: &mut Args, render: fn(&mut Call, &str, Arguments) -> Result<
     let template = a.text(0)?;
     let markup = render(a.call, &template, Arguments::Positional(arguments))?;
     if let Some((variable, map)) = output.zip(markup.output()) {
-        variable.0.replace(handle(CustomOutput(map.into_shared())));
+        *variable.0.borrow_mut() = handle(CustomOutput(map.into_shared()));
     }
     Ok(handle(markup))
 }

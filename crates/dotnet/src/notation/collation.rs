@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use smallvec::SmallVec;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
@@ -61,18 +62,29 @@ const ACCENTS: &str = "\u{301}\u{300}\u{307}\u{302}\u{308}\u{30c}\u{306}\u{304}\
 /// case (lower first), and last the hyphens and apostrophes, so `co-op` stays beside `coop`.
 #[derive(Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct SortKey {
-    letters: Vec<u32>,
+    letters: SmallVec<[u32; 24]>,
     accents: Vec<(isize, u32)>,
-    capitals: Vec<bool>,
+    capitals: SmallVec<[bool; 24]>,
     joiners: Vec<(usize, char)>,
 }
+
+/// The least weights of the symbols that are not punctuation, and of digits and letters.
+const SYMBOLS: u32 = 0x100;
+const LETTERS: u32 = 0x20_0000;
 
 impl SortKey {
     pub fn new(text: &str, ignore_case: bool) -> Self {
         let mut key = Self::default();
         if text.is_ascii() {
-            text.chars()
-                .for_each(|character| key.push(character, ignore_case));
+            for byte in text.bytes() {
+                if byte.is_ascii_alphanumeric() {
+                    key.letters
+                        .push(LETTERS + u32::from(byte.to_ascii_lowercase()));
+                    key.capitals.push(!ignore_case && byte.is_ascii_uppercase());
+                } else {
+                    key.push(byte.into(), ignore_case);
+                }
+            }
         } else {
             text.nfd()
                 .for_each(|character| key.push(character, ignore_case));
@@ -106,8 +118,6 @@ impl SortKey {
                 return self.accents.push((-(self.letters.len() as isize), weight));
             }
             _ => {
-                const SYMBOLS: u32 = 0x100;
-                const LETTERS: u32 = 0x20_0000;
                 self.letters.push(match character.is_alphanumeric() {
                     true => LETTERS + u32::from(small),
                     false => {
