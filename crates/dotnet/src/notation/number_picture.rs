@@ -44,16 +44,22 @@ fn sections(format: &str) -> Vec<Vec<Mark>> {
                         .map(Mark::Literal),
                 );
             }
-            'E' | 'e'
-                if !marks
+            'E' | 'e' => {
+                let is_second = marks
                     .iter()
-                    .any(|mark| matches!(mark, Mark::Exponent { .. })) =>
-            {
+                    .any(|mark| matches!(mark, Mark::Exponent { .. }));
                 let rest = characters.as_str();
                 let unsigned = rest.strip_prefix(['+', '-']).unwrap_or(rest);
                 let after = unsigned.trim_start_matches('0');
                 match unsigned.len() - after.len() {
                     0 => marks.push(Mark::Literal(character)),
+                    _ if is_second => {
+                        let written = [character]
+                            .into_iter()
+                            .chain(rest[..rest.len() - after.len()].chars());
+                        marks.extend(written.map(Mark::Literal));
+                        characters = after.chars();
+                    }
                     width => {
                         let (always_signed, width) = (rest.starts_with('+'), width.min(10));
                         marks.push(Mark::Exponent {
