@@ -30,6 +30,18 @@ test "$(grep -c 'error\[connection-failed\]' "$scratch/failed.log")" = 1
 test ! -e "$scratch/failed.json"
 test ! -e "$scratch/failed.xml"
 
+# Nor does one whose connection is dropped after many rows: here the server ends its own session.
+cat >"$scratch/dropped.biml" <<'BIML'
+<#@ output extension=".txt" #>
+<#= query(env("DATABASE"), `SELECT n, CASE WHEN n = 50000 THEN pg_terminate_backend(pg_backend_pid()) END AS ended
+    FROM generate_series(1, 100000) n`).len() #>
+BIML
+if DATABASE=$postgres_url "$bscript" expand --allow-sql-write "$scratch/dropped.biml" \
+  --record "$scratch/failed.json" -o "$scratch/failed.xml" 2>"$scratch/dropped.log"; then exit 1; fi
+grep -q 'lost the connection' "$scratch/dropped.log"
+test ! -e "$scratch/failed.json"
+test ! -e "$scratch/failed.xml"
+
 stop_servers
 for server in "${!strings[@]}"; do
   "$bscript" expand $exports --snapshot "$scratch/$server.json" | cmp - "$scratch/expected.xml"
