@@ -2,6 +2,9 @@
 //!
 //! The text comes from templates, so a mistake here is the commonest of all, and each is worded
 //! for their author. Entities cannot be declared.
+//!
+//! quick-xml checks no names, characters or single root, so most of this would stay. With those checks it
+//! took 1.2 ms to this scanner's 0.76 on 0.5 MB of Biml, which makes reading a third slower in all.
 
 use std::borrow::Cow;
 use std::ops::Range;
