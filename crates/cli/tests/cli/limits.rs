@@ -8,8 +8,8 @@ use std::process::Command;
 use bscript::limits::{self, Limit};
 use tempfile::TempDir;
 
-/// Reaching these takes an unoptimised build minutes.
-const SLOW: &[&str] = &["DATA_CELLS", "MODEL_BYTES"];
+/// Reaching these takes gigabytes, or an unoptimised build minutes.
+const SLOW: &[&str] = &["OUTPUT_BYTES", "MEMORY_BYTES", "MODEL_BYTES", "DATA_CELLS"];
 
 #[test]
 fn each_limit_is_refused() {
@@ -74,6 +74,7 @@ fn failure(limit: &Limit) -> Option<String> {
         .output()
         .unwrap();
     let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    eprintln!("{} {:?}", limit.name, std::time::SystemTime::now());
     let is_refused = output.status.code() == Some(1) && said.contains(&wanted);
     (!is_refused).then(|| format!("{}: {}: {said}", limit.name, output.status))
 }

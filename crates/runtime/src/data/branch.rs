@@ -12,10 +12,13 @@ use crate::{
     Array, Call, Cursor, Function, Map, Name, Object, Result, Scalar, Value, ValueExt, handle,
 };
 
+/// One run's hold on a tree, so that threads which share the tree do not fight over its count.
+#[allow(clippy::redundant_allocation)]
+type Local = Rc<Arc<Tree>>;
+
 /// A list or a record.
 pub(super) struct Branch {
-    /// The `Rc` spares threads that share the tree from fighting over its count.
-    tree: Rc<Arc<Tree>>,
+    tree: Local,
     item: Item,
     /// A record's [`Shape::key`], at hand for each read of a field.
     key: usize,
@@ -23,7 +26,7 @@ pub(super) struct Branch {
 
 impl Branch {
     #[inline]
-    fn new(tree: &Rc<Arc<Tree>>, item: Item) -> Branch {
+    fn new(tree: &Local, item: Item) -> Branch {
         let key = match item {
             Item::Record { shape, .. } => tree.shapes[shape as usize].key,
             _ => 0,
@@ -36,7 +39,7 @@ impl Branch {
     }
 
     #[inline]
-    pub fn value(tree: &Rc<Arc<Tree>>, item: Item) -> Value {
+    pub fn value(tree: &Local, item: Item) -> Value {
         match item {
             Item::Null => Value::UNIT,
             Item::Bool(value) => value.into(),
@@ -225,7 +228,7 @@ impl Object for Branch {
 }
 
 struct Walk {
-    tree: Rc<Arc<Tree>>,
+    tree: Local,
     positions: std::ops::Range<usize>,
 }
 

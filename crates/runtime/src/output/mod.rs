@@ -59,7 +59,7 @@ impl Output {
     pub fn new(is_text: bool, capacity: usize, calls: Option<Trace>) -> Output {
         Output {
             text: String::with_capacity(capacity),
-            milestone: capacity.max(LONG).min(limits::OUTPUT_BYTES),
+            milestone: capacity.clamp(LONG, limits::OUTPUT_BYTES),
             context: if is_text {
                 Context::PLAIN
             } else {

@@ -1,7 +1,7 @@
 //! Rhai's parser, with its faults in the template's terms.
 
 use bscript_source::{Code, Diagnostic, Fault, Generated, limits};
-use rhai::{AST, LexError, ParseErrorType, Position, ScriptFuncPayload};
+use rhai::{AST, LexError, ParseErrorType, Position};
 
 use super::bridge::Interpreter;
 
@@ -64,10 +64,7 @@ fn unclosed_statement(code: &Generated) -> Option<usize> {
     let functions = tree
         .iter_fn_def()
         .filter(|function| !function.name.contains('$'));
-    let bodies = functions.filter_map(|function| match &function.body {
-        ScriptFuncPayload::Statements(body) => Some(body.position()),
-        _ => None,
-    });
+    let bodies = functions.map(|function| function.body.start_position());
     let last = bodies
         .chain(tree.statements().last().map(|last| last.position()))
         .max()?;
