@@ -74,7 +74,6 @@ fn failure(limit: &Limit) -> Option<String> {
         .output()
         .unwrap();
     let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-    eprintln!("{} {:?}", limit.name, std::time::SystemTime::now());
     let is_refused = output.status.code() == Some(1) && said.contains(&wanted);
     (!is_refused).then(|| format!("{}: {}: {said}", limit.name, output.status))
 }
