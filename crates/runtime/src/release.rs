@@ -11,7 +11,8 @@ thread_local! {
     static POSTPONED: RefCell<Vec<Box<dyn Any>>> = const { RefCell::new(Vec::new()) };
 }
 
-/// Drops the parts of an object. Call it from the object's `Drop`.
+/// Drops `parts`. Handles do so by themselves; call it from the `Drop` of what else can form a chain.
+#[inline]
 pub fn release<T: 'static>(parts: T) {
     let depth = DEPTH.get();
     if depth == LEVELS {

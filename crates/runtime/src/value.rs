@@ -57,18 +57,18 @@ impl Drop for Handle {
     /// A script can chain objects without end, and dropping one drops the next.
     #[inline]
     fn drop(&mut self) {
-        const ROOM: usize = 256 << 10;
         struct Nothing;
         impl Object for Nothing {
             fn type_name(&self) -> &str {
                 "nothing"
             }
         }
-        if Rc::strong_count(&self.0) == 1
-            && stacker::remaining_stack().is_some_and(|left| left < ROOM)
-        {
-            let object = std::mem::replace(&mut self.0, Rc::new(Nothing));
-            stacker::grow(16 * ROOM, || drop(object));
+        thread_local!(static NOTHING: Rc<dyn Object> = Rc::new(Nothing));
+        if Rc::strong_count(&self.0) == 1 {
+            let nothing = NOTHING
+                .try_with(Rc::clone)
+                .unwrap_or_else(|_| Rc::new(Nothing));
+            crate::release(std::mem::replace(&mut self.0, nothing));
         }
     }
 }

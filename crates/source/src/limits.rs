@@ -74,8 +74,6 @@ limits! {
     SELECT_COLUMNS = 30_000;
     /// Parentheses and calls within one another, in an SSIS expression
     SSIS_EXPRESSION_DEPTH = 200;
-    /// A string that an SSIS expression gives at build time, such as a query in a variable
-    SSIS_CONSTANT_BYTES = MIB;
 
     /// One workbook, when unpacked
     WORKBOOK_BYTES = 512 * MIB;

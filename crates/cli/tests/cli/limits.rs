@@ -135,7 +135,9 @@ fn input_past(limit: &Limit, folder: &Path) -> String {
         }
         "COLLECTION_ITEMS" => rhai(&format!("let all = []; all.pad({over}, 0);")),
         "VALUE_NESTING" => rhai("let all = []; loop { all = [all]; }"),
-        "QUERY_DEPTH" => csharp("IEnumerable<int> q = new[] { 1 }; while (true) q = q.Skip(0);"),
+        "QUERY_DEPTH" => csharp(
+            "IEnumerable<int> q = new[] { 1 }; for (var i = 0; i < 20000; i++) q = q.Skip(0); q.Count();",
+        ),
         "SCRIPT_SECONDS" => rhai("loop { }"),
         "MEMORY_BYTES" => rhai(&format!(
             "{large} let all = []; loop {{ all.push(s + `y`); }}"
@@ -158,18 +160,6 @@ fn input_past(limit: &Limit, folder: &Path) -> String {
         "SELECT_BYTES" => source(&format!("SELECT Id{} FROM dbo.T", " ".repeat(over))),
         "SELECT_COLUMNS" => source(&format!("SELECT {}* FROM dbo.T", "*, ".repeat(over))),
         "SSIS_EXPRESSION_DEPTH" => package(&variable("A", &nested("(", ")", 100_000))),
-        "SSIS_CONSTANT_BYTES" => {
-            let doubled = |n| {
-                variable(
-                    &format!("V{n}"),
-                    &format!("@[User::V{0}] + @[User::V{0}]", n + 1),
-                )
-            };
-            let variables: String = (0..40).map(doubled).collect();
-            let query = r#"<VariableInput VariableName="User.V0" />"#;
-            package(&[variables, variable("V40", "\"x\"")].concat())
-                .replace("<!---->", &flow(query))
-        }
         "WORKBOOK_BYTES" => {
             let mut workbook = zip::ZipWriter::new(File::create(folder.join("a.xlsx")).unwrap());
             let options = zip::write::SimpleFileOptions::default().compression_level(Some(1));

@@ -275,12 +275,6 @@ fn set_or_push<T>(items: &mut Vec<T>, position: usize, item: T) {
     }
 }
 
-impl Drop for Dictionary {
-    fn drop(&mut self) {
-        release(self.state.take());
-    }
-}
-
 /// To a Rhai template a set is a list, and a dictionary is a map.
 impl Object for Dictionary {
     fn type_name(&self) -> &str {

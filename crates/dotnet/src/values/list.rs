@@ -205,12 +205,6 @@ impl Object for List {
     }
 }
 
-impl Drop for List {
-    fn drop(&mut self) {
-        release(self.items.take());
-    }
-}
-
 fn too_short() -> Error {
     exception::argument("The array is not long enough. Check the index and the length.")
 }

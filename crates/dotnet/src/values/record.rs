@@ -154,12 +154,6 @@ pub fn method(this: &Value, name: &str, count: usize) -> Option<Value> {
         .map(|(_, closure)| closure.clone())
 }
 
-impl Drop for Record {
-    fn drop(&mut self) {
-        release(self.fields.take());
-    }
-}
-
 impl Object for Record {
     fn type_name(&self) -> &str {
         match &self.shape {

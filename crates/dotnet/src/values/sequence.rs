@@ -28,12 +28,12 @@ pub fn walk(items: Vec<Value>) -> Walk {
 }
 
 /// A sequence that starts afresh each time that it is walked.
-struct Deferred(Option<Box<Start>>);
+struct Deferred(Box<Start>);
 
 type Start = dyn Fn(&mut Call) -> Result<Walk>;
 
 pub fn deferred(start: impl Fn(&mut Call) -> Result<Walk> + 'static) -> Result {
-    Ok(handle(Deferred(Some(Box::new(start)))))
+    Ok(handle(Deferred(Box::new(start))))
 }
 
 impl Object for Deferred {
@@ -42,16 +42,7 @@ impl Object for Deferred {
     }
 
     fn cursor(self: Rc<Self>, call: &mut Call) -> Result<Option<Walk>> {
-        self.0
-            .as_ref()
-            .map(|start| nested(call, start).map(guarded))
-            .transpose()
-    }
-}
-
-impl Drop for Deferred {
-    fn drop(&mut self) {
-        release(self.0.take());
+        nested(call, &self.0).map(guarded).map(Some)
     }
 }
 

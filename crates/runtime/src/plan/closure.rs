@@ -22,12 +22,6 @@ pub struct Closure {
     pub(super) captured: Vec<Value>,
 }
 
-impl Drop for Closure {
-    fn drop(&mut self) {
-        crate::release(std::mem::take(&mut self.captured));
-    }
-}
-
 impl Closure {
     pub fn arity(&self) -> usize {
         self.unit.routines[self.routine]

@@ -3,12 +3,14 @@
 use std::cmp::Ordering;
 use std::fmt;
 
-use bscript_source::limits::SSIS_CONSTANT_BYTES;
 use logos::Logos;
 
 use super::lexer::{Token, string_value};
 use super::{Action, Expression, VariableName, clock};
 use crate::dataflow::{DataType, Kind};
+
+/// A longer string is left for SSIS to work out: a few variables can double one without end.
+const LONGEST_TEXT: usize = 1 << 20;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Constant {
@@ -55,7 +57,7 @@ impl<'a> Expression<'a> {
                 (Action::Call(function), arguments) => call(function.name, arguments)?,
                 _ => return None,
             };
-            if matches!(&value, Text(text) if text.len() > SSIS_CONSTANT_BYTES) {
+            if matches!(&value, Text(text) if text.len() > LONGEST_TEXT) {
                 return None;
             }
             stack.truncate(base);
@@ -140,7 +142,7 @@ fn text_function(name: &str, arguments: &[Constant]) -> Option<Constant> {
             .take(size(count)?)
             .collect(),
         ("REPLACE", [Text(old), Text(new)]) => {
-            let fits = text.matches(old).count().saturating_mul(new.len()) <= SSIS_CONSTANT_BYTES;
+            let fits = text.matches(old).count().saturating_mul(new.len()) <= LONGEST_TEXT;
             (fits && !old.is_empty()).then(|| text.replace(old, new))?
         }
         _ => return None,

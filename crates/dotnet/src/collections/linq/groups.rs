@@ -29,12 +29,6 @@ impl Object for Group {
     }
 }
 
-impl Drop for Group {
-    fn drop(&mut self) {
-        release(self.key.take());
-    }
-}
-
 /// The delegate after the key selector that takes this many arguments.
 fn delegate<'a>(call: &Call, given: &'a [Value], arity: usize) -> Option<&'a Value> {
     given[1..]

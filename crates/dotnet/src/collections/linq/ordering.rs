@@ -78,9 +78,3 @@ impl Object for Ordered {
         sequence::nested(call, |call| self.sorted(call)).map(Some)
     }
 }
-
-impl Drop for Ordered {
-    fn drop(&mut self) {
-        release((self.source.take(), std::mem::take(&mut self.criteria)));
-    }
-}
