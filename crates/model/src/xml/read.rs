@@ -33,10 +33,11 @@ impl Model {
         // Decoded copies can take as much room again.
         self.make_room(text.len() * 2)
             .map_err(|fault| placed(fault, map.origin(0..0)))?;
-        // Growing by doubling would leave as much memory again behind.
+        // Growing copies an array and leaves the old one behind, while room costs nothing until it
+        // is used. So there is room for this text, and as much again for merging and later files.
         let count = |byte| memchr::memchr_iter(byte, text.as_bytes()).count();
-        self.nodes.reserve(count(b'<'));
-        self.attributes.reserve(count(b'='));
+        reserve_twice(&mut self.nodes, count(b'<'));
+        reserve_twice(&mut self.attributes, count(b'='));
         let before = (self.nodes.len(), self.attributes.len(), self.lists.len());
         let start = self.pool.len() as u32;
         let mut builder = Builder {
@@ -74,6 +75,12 @@ impl Model {
         self.pool.push_str(&decoded);
         self.add_default_schemas(root).map_err(Diagnostic::from)?;
         Ok(Document::Biml(self.merge(root, position)))
+    }
+}
+
+fn reserve_twice<T>(array: &mut Vec<T>, more: usize) {
+    if array.capacity() - array.len() <= more {
+        array.reserve(more * 2);
     }
 }
 
