@@ -9,7 +9,8 @@ use regex::Regex;
 /// Each alternative captures the secret alone.
 static SECRET: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = r#"(?ix)
-        (?: password | pwd | token | secret | account\ ?key | signature ) \s* = \s*
+        (?: pass(?:word|wd|phrase) | pwd | psw | token | secret | signature | \bsig
+          | (?:account|access|api|private|secret) [\ _-]? key ) \s* = \s*
         (?: &quot; (.*?) &quot;
           | \\" (.*?) \\"
           | "" ([^"\s;].*?) ""
@@ -19,6 +20,8 @@ static SECRET: LazyLock<Regex> = LazyLock::new(|| {
           | ((?:&\w+;|[^;"`\r\n=])(?:&\w+;|[^;"`\r\n])*) )
         | :// [^\s:/@]* : ([^\s"]*) @
         | sensitive \s* = \s* ["'](?:true|1)["'] [^>]* > ([^<]+)
+        | (?: password | pwd | secret | token | api_?key ) \]? (?: \.Properties\[Value\] )?
+          (?: ["'] [^<>]*? \s value \s* = \s* "([^"]+)" | ["'] [^<>]* > ([^<@][^<]*) </ | > ([^<]+) </ | &gt; (.+?) &lt;/ )
     "#;
     Regex::new(pattern).expect("the pattern is valid")
 });
@@ -73,6 +76,12 @@ mod tests {
             (
                 "<P IsSensitive=\"true\">abc</P>",
                 "<P IsSensitive=\"true\">***</P>",
+            ),
+            ("<Password>a</Password>", "<Password>***</Password>"),
+            ("<P Name='ApiKey'>a</P>", "<P Name='ApiKey'>***</P>"),
+            (
+                "<V Path='C.Properties[Password]' Value=\"a\"/>",
+                "<V Path='C.Properties[Password]' Value=\"***\"/>",
             ),
             ("if token == 1", "if token == 1"),
         ] {

@@ -1,5 +1,7 @@
 //! Package configurations: settings that a package reads from outside when it starts.
 
+use std::borrow::Cow;
+
 use bscript_model::sql::literal;
 use bscript_model::{NodeId, Word};
 use bscript_source::{Code, Fault};
@@ -135,22 +137,14 @@ fn write_one(name: &str, id: Guid, kind: u8, string: &str, target: Option<&str>,
         .close();
 }
 
-fn value_of(cx: &Context, value: Element) -> String {
-    let text = value.text(Word::Value);
-    if !cx.options.keep_passwords
-        && !text.is_empty()
-        && value.text(Word::PropertyPath).ends_with("Password]")
-    {
-        let fault = Fault::new(
-            Code::SecretLeftOut,
-            format!("the password in `{}` was left out", value.name()),
-        );
-        value.warn(
-            fault.hint("fill it in on the server, or pass `--keep-passwords` to write it in clear"),
-        );
-        return String::new();
-    }
-    secret::plain_text(cx.options.keep_passwords, value, text)
+fn value_of<'a>(cx: &Context, value: Element<'a>) -> Cow<'a, str> {
+    // A path ends in `.Properties[Password]`, or for a variable in `[User::Password].Properties[Value]`.
+    let path = value.text(Word::PropertyPath);
+    let property = path
+        .trim_end_matches(".Properties[Value]")
+        .trim_end_matches(".Value")
+        .trim_end_matches(']');
+    secret::setting(cx, value, property, value.text(Word::Value))
 }
 
 fn xml_file(cx: &Context, values: &[Element]) -> String {

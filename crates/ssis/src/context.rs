@@ -2,11 +2,13 @@
 
 use std::cell::RefCell;
 
-use crate::connection::Connections;
-use crate::job::Job;
+use indexmap::IndexMap;
 
+use crate::connection::Connections;
+use crate::control::annotation::Surface;
 use crate::element::Element;
 use crate::id::Guid;
+use crate::job::Job;
 use crate::options::{Options, Target};
 use crate::project::Home;
 use crate::scope::Scopes;
@@ -28,6 +30,8 @@ pub struct Context<'a> {
     pub log_providers: RefCell<Vec<Element<'a>>>,
     /// The variables that take their value from the parent package, each with its path.
     pub inherited: RefCell<Vec<(Element<'a>, String)>>,
+    /// The designer's tabs that have notes, by their kind and path.
+    pub surfaces: RefCell<IndexMap<(&'static str, String), Surface<'a>>>,
 }
 
 impl<'a> Context<'a> {
@@ -44,6 +48,7 @@ impl<'a> Context<'a> {
             scopes: RefCell::default(),
             log_providers: RefCell::default(),
             inherited: RefCell::default(),
+            surfaces: RefCell::default(),
         }
     }
 

@@ -8,7 +8,7 @@ use crate::package::NAMESPACE;
 
 /// Says what is wrong with markup that is to stand inside a package, if anything is.
 pub fn check_fragment(markup: &str) -> Result<(), String> {
-    let document = format!("<ObjectData xmlns:DTS=\"{NAMESPACE}\">{markup}</ObjectData>");
+    let (document, _) = as_document(markup);
     let parsed = parse(&document)?;
     let mut texts = parsed
         .root_element()
@@ -18,6 +18,12 @@ pub fn check_fragment(markup: &str) -> Result<(), String> {
         true => Err("it has text outside its elements".to_owned()),
         false => Ok(()),
     }
+}
+
+/// A document that holds the fragment as a package does, and where in it the fragment starts.
+pub fn as_document(fragment: &str) -> (String, usize) {
+    let start = format!("<ObjectData xmlns:DTS=\"{NAMESPACE}\">");
+    (format!("{start}{fragment}</ObjectData>"), start.len())
 }
 
 pub fn parse(text: &str) -> Result<Document<'_>, String> {

@@ -5,7 +5,7 @@ use bscript_source::{Code, Fault};
 
 use crate::configuration;
 use crate::context::Context;
-use crate::control::{self, Executable, logging};
+use crate::control::{self, Executable, annotation, logging};
 use crate::element::Element;
 use crate::id::Guid;
 use crate::parameter::Parameter;
@@ -115,6 +115,7 @@ pub fn write<'a>(cx: &Context<'a>, package: Element<'a>) -> Package {
         .for_each(|parameter| parameter.write_in_package(&mut body));
     body.close_or_omit();
     control::write_content(cx, this, &Body::Tasks, &mut body);
+    annotation::write(cx, &mut body);
     let mut configurations = Xml::fragment(1);
     let companions = configuration::write(cx, package, &mut configurations);
     let is_configured =

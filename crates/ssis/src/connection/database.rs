@@ -88,7 +88,7 @@ fn write<'a>(cx: &Context<'a>, connection: &Connection<'a>, xml: &mut Xml) -> Pr
 
     let part = |keys: &[&str]| {
         let pair = super::string::pairs(&string)
-            .filter(|pair| keys.iter().any(|key| key.eq_ignore_ascii_case(pair.key)))
+            .filter(|pair| pair.is_one_of(keys))
             .last();
         pair.and_then(|pair| text(pair.value))
     };

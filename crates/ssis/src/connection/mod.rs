@@ -18,6 +18,7 @@ use crate::control::property;
 use crate::element::Element;
 use crate::id::Guid;
 use crate::parameter::Parameter;
+use crate::secret;
 use crate::value::Value;
 use crate::xml::Xml;
 
@@ -53,9 +54,9 @@ struct Manager {
 const CUSTOM: Manager = Manager {
     elements: &[Word::CustomSsisConnection],
     creation_name: |element| element.text(Word::CreationName).into(),
-    write: |_, connection, xml| {
+    write: |cx, connection, xml| {
         if let Some(markup) = connection.element.markup_in(Word::ObjectData) {
-            xml.raw(markup);
+            xml.raw(&secret::markup(cx, connection.element, markup));
         }
         Vec::new()
     },

@@ -9,6 +9,12 @@ pub struct Pair<'a> {
     pub text: &'a str,
 }
 
+impl Pair<'_> {
+    pub fn is_one_of(&self, keys: &[&str]) -> bool {
+        keys.iter().any(|key| key.eq_ignore_ascii_case(self.key))
+    }
+}
+
 /// Splits a connection string as OLE DB, ADO.NET and ODBC do: a value may be in quotes or braces,
 /// within which the closing mark is doubled.
 pub fn pairs(string: &str) -> impl Iterator<Item = Pair<'_>> {

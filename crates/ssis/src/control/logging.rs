@@ -6,6 +6,7 @@ use bscript_source::{Code, Fault};
 use crate::context::Context;
 use crate::element::Element;
 use crate::id::Guid;
+use crate::secret;
 use crate::setting::{self, Setting, coded};
 use crate::xml::Xml;
 
@@ -116,7 +117,15 @@ pub fn write_providers(cx: &Context, xml: &mut Xml) {
             known.map_or_else(|| provider.text(Word::CreationName), |known| known.1);
         let connection = cx.connection(provider, Word::ConnectionName);
         let destination = connection.map_or_else(
-            || provider.text(Word::ConfigurationString).to_owned(),
+            || {
+                secret::setting(
+                    cx,
+                    provider,
+                    "ConnectionString",
+                    provider.text(Word::ConfigurationString),
+                )
+                .into_owned()
+            },
             |connection| connection.name.into_owned(),
         );
         let this = (

@@ -1,5 +1,6 @@
 //! The control flow: what packages, containers, tasks and event handlers have in common.
 
+pub mod annotation;
 mod event;
 pub mod formula;
 pub mod logging;
@@ -117,6 +118,7 @@ pub fn write_content<'a>(cx: &Context<'a>, this: Executable<'a, '_>, body: &Body
         }
         xml.close();
     }
+    annotation::collect(cx, this);
     let variables = variable::declare(cx, this);
     let mut properties = property::read(cx, element, element.name());
     if let Body::ForEach(enumerator) = body {

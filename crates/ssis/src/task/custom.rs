@@ -5,6 +5,7 @@ use bscript_model::Word;
 use super::{Body, Task};
 use crate::context::Context;
 use crate::element::Element;
+use crate::secret;
 use crate::setting::{self, text};
 use crate::xml::Xml;
 
@@ -17,8 +18,8 @@ pub const TASK: Task = Task {
     body: Body::Data(write),
 };
 
-fn write<'a>(_: &Context<'a>, task: Element<'a>, xml: &mut Xml) {
+fn write<'a>(cx: &Context<'a>, task: Element<'a>, xml: &mut Xml) {
     if let Some(markup) = task.child(Word::ObjectData).and_then(Element::markup) {
-        xml.raw(markup);
+        xml.raw(&secret::markup(cx, task, markup));
     }
 }

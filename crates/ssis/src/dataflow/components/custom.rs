@@ -7,6 +7,7 @@ use super::prelude::*;
 use crate::dataflow::mapping::Externals;
 use crate::dataflow::property::Property;
 use crate::dataflow::stream::Stream;
+use crate::secret;
 
 pub static CLASS: Class = Class {
     id: "",
@@ -248,7 +249,7 @@ fn value<'a>(builder: &Builder<'_, 'a>, declared: Element<'a>) -> Option<Value<'
         _ if names_columns => lineage_ids(builder, declared)?.into(),
         "Null" | "Empty" | "DBNull" if content.trim().is_empty() => return Some(Value::Null),
         "Boolean" => Cow::from(content.trim().to_ascii_lowercase()),
-        "String" => content.into(),
+        "String" => secret::setting(builder.cx, declared, declared.name(), content),
         _ => content.trim().into(),
     };
     if declared.flag(Word::IsArray) {
