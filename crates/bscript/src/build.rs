@@ -126,7 +126,25 @@ impl Project {
         };
         let mut project = self.clone();
         project.config.target = Some(target.year().to_string());
+        // The host records, and the build itself asks for columns.
+        project.config.record = None;
         Ok((project.check(), options))
+    }
+
+    /// Builds to nowhere, and warns of the columns that a build from the recording would lack.
+    pub(crate) fn ask_for_columns(&self, outcome: &Outcome) -> Result<Vec<Diagnostic>, Fault> {
+        let options = Options {
+            script_source: true,
+            deployment: self.config.deployment,
+            ..Options::default()
+        };
+        let diagnostics = self.run_build(outcome, &options, None, &Nowhere)?;
+        let lacks = diagnostics
+            .into_iter()
+            .filter(|found| found.code == Code::MissingColumns);
+        Ok(lacks
+            .map(|found| found.severity(Severity::Warning))
+            .collect())
     }
 
     fn write(
@@ -145,6 +163,18 @@ impl Project {
                 .diagnostics
                 .push(Diagnostic::from(fault.hint(hint)).severity(Severity::Warning));
         }
+        let diagnostics = self.run_build(outcome, options, existing, output)?;
+        outcome.diagnostics.extend(diagnostics);
+        Ok(())
+    }
+
+    fn run_build(
+        &self,
+        outcome: &Outcome,
+        options: &Options,
+        existing: Option<&ExistingProject>,
+        output: &dyn Output,
+    ) -> Result<Vec<Diagnostic>, Fault> {
         let build = Build {
             model: &outcome.model,
             sources: &outcome.sources,
@@ -164,7 +194,14 @@ impl Project {
                 .map_err(|error| Fault::new(Code::Io, format!("cannot start threads: {error}")))?;
             threads.install(|| build.write_to(output))
         };
-        outcome.diagnostics.extend(diagnostics);
+        Ok(diagnostics)
+    }
+}
+
+struct Nowhere;
+
+impl Output for Nowhere {
+    fn put(&self, _: &str, _: &[u8]) -> Result<(), Fault> {
         Ok(())
     }
 }

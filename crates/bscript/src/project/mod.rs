@@ -164,9 +164,17 @@ impl Project {
         self.run(Stage::Expand)
     }
 
-    /// Expands, then checks elements, attributes, values and references.
+    /// Expands, then checks elements, attributes, values and references. Under [`Config::record`]
+    /// it also asks for the columns of data flows, so that the recording serves a build.
     pub fn check(&self) -> Outcome {
-        self.run(Stage::Check)
+        let mut outcome = self.run(Stage::Check);
+        if self.config.record.is_some() && !outcome.has_errors() {
+            let asked = self.ask_for_columns(&outcome);
+            outcome
+                .diagnostics
+                .extend(asked.unwrap_or_else(|fault| vec![fault.into()]));
+        }
+        outcome
     }
 
     fn run(&self, stage: Stage) -> Outcome {
