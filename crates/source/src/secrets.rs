@@ -20,7 +20,7 @@ static SECRET: LazyLock<Regex> = LazyLock::new(|| {
           | ((?:&\w+;|[^;"`\r\n=])(?:&\w+;|[^;"`\r\n])*) )
         | :// [^\s:/@]* : ([^\s"]*) @
         | sensitive \s* = \s* ["'](?:true|1)["'] [^>]* > ([^<]+)
-        | (?: password | pwd | secret | token | api_?key ) \]? (?: \.Properties\[Value\] )?
+        | (?: pass(?:word|wd|phrase) | pwd | secret | token | api_?key ) \]? (?: \.Properties\[Value\] )?
           (?: ["'] [^<>]*? \s value \s* = \s* "([^"]+)" | ["'] [^<>]* > ([^<@][^<]*) </ | > ([^<]+) </ | &gt; (.+?) &lt;/ )
     "#;
     Regex::new(pattern).expect("the pattern is valid")

@@ -27,7 +27,6 @@ pub const SMTP: Manager = Manager {
 };
 
 const FTP_SETTINGS: &[Setting] = &[
-    setting::text(Word::ServerName, "DTS:ServerName"),
     setting::text(Word::UserName, "DTS:ServerUserName"),
     number(Word::ServerPort, "DTS:ServerPort").unless("21"),
     number(Word::ChunkSize, "DTS:ChunkSize").unless("1"),
@@ -45,19 +44,18 @@ const HTTP_SETTINGS: &[Setting] = &[
 
 fn write_ftp<'a>(cx: &Context<'a>, connection: &Connection<'a>, xml: &mut Xml) -> Properties {
     let element = connection.element;
-    let string = format!(
-        "{}:{}",
-        element.text(Word::ServerName),
-        element.number(Word::ServerPort)
-    );
+    let server = secret::address(cx, element, Word::ServerName);
+    let string = format!("{server}:{}", element.number(Word::ServerPort));
     xml.open("DTS:ConnectionManager")
         .attr("DTS:ConnectionString", &string);
-    setting::write(cx, element, FTP_SETTINGS, xml.open("DTS:FtpConnection"));
+    xml.open("DTS:FtpConnection")
+        .attr_if(!server.is_empty(), "DTS:ServerName", &server);
+    setting::write(cx, element, FTP_SETTINGS, xml);
     write_password(cx, element, xml);
     xml.close().close();
     vec![
         ("ConnectionString", text(string)),
-        ("ServerName", text(element.text(Word::ServerName))),
+        ("ServerName", text(server)),
         ("ServerPassword", None),
         ("ServerUserName", text(element.text(Word::UserName))),
     ]

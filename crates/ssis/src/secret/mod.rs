@@ -31,9 +31,24 @@ pub fn password_left_out(connection: Element, attribute: Word, property: &str) {
     connection.warn_at(attribute, fault);
 }
 
-/// The text of a variable or parameter, without a password if it is a connection string.
+/// The text of a variable or parameter, without a password if it is a connection string or is named as one.
 pub fn plain_text<'t>(keep_passwords: bool, element: Element, text: &'t str) -> Cow<'t, str> {
-    public(keep_passwords, element, text, public_text)
+    // Fewer than for a setting: a variable named `Pass` or `NextToken` is no secret.
+    const ENDINGS: &[&str] = &[
+        "password",
+        "passwd",
+        "pwd",
+        "passphrase",
+        "secret",
+        "apikey",
+    ];
+    public(keep_passwords, element, text, |text| {
+        let name = element.name().replace('_', "").to_ascii_lowercase();
+        let is_password = ENDINGS.iter().any(|ending| name.ends_with(ending))
+            && element.text(Word::DataType) == "String"
+            && !text.trim().is_empty();
+        is_password.then(String::new).or_else(|| public_text(text))
+    })
 }
 
 /// The value of a setting that bscript knows only by its name.
