@@ -38,7 +38,7 @@ pub(crate) const MASK: &str = "***";
 
 /// The text with the passwords and tokens of connection strings and URLs masked.
 pub fn redact(text: &str) -> Cow<'_, str> {
-    if !text.contains(['=', '@']) {
+    if !text.contains(['=', '@', '<', '&']) {
         return Cow::Borrowed(text);
     }
     let mut shown = String::new();
