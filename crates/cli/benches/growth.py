@@ -162,6 +162,9 @@ JOBS: list[tuple[str, int, Job]] = [
     ("nuggets in one template", 5_000, lambda n: text("<#= 1 #>, " * n)),
     ("`+=` on a string, Rhai", 100_000, rhai('let s = ""; for i in 0..n { s += `Field${i}, `; } write(s);')),
     ("`+=` on a string, C#", 100_000, csharp('var s = ""; for (var i = 0; i < n; i++) s += "Field" + i; Write(s);')),
+    ("`+=` on a field, C#", 100_000, csharp('for (var i = 0; i < n; i++) S += "Field" + i; #><#+ string S = "";')),
+    ("StringBuilder", 100_000, csharp('var s = new StringBuilder(); while (n-- > 0) s.AppendFormat("{0},", s.Length);')),
+    ("characters by index", 100_000, csharp("var s = 'é' + new string('x', n); for (var i = 0; i < s.Length; i++) n += s[i];")),
     ("groups and lookups, Rhai", 10_000, rhai(GROUPS)),
     ("LINQ join and group", 10_000, csharp(LINQ)),
     ("warnings", 1_000, rhai("for i in 0..n { warn(`table ${i} is empty`); }")),
@@ -184,11 +187,10 @@ BSCRIPT = str(Path(sys.argv[1] if len(sys.argv) > 1 else "target/release/bscript
 
 with tempfile.TemporaryDirectory() as folder:
     os.chdir(folder)
-    for name, smaller, job in JOBS:
+    print("| Work | Size | ms | MB | At ten times, ms | MB | Growth |\n|---|--:|--:|--:|--:|--:|--:|")
+    for name, size, job in JOBS:
         if all(wanted in name for wanted in sys.argv[2:]):
-            figures = ""
-            for size in (smaller, smaller * 10):
-                call = job(size)
-                seconds, memory = min(run(call, status=int("mistakes" in name)) for _ in range(3))
-                figures += f" {size:>11,} {seconds * 1000:8.1f} ms {memory:6.1f} MB"
-            print(f"{name:<30}{figures}", flush=True)
+            calls = (job(count) for count in (size, size * 10))
+            small, large = (min(run(call, status=int("mistakes" in name)) for _ in range(3)) for call in calls)
+            figures = " | ".join(f"{seconds * 1000:.0f} | {memory:.0f}" for seconds, memory in (small, large))
+            print(f"| {name} | {size:,} | {figures} | {large[0] / small[0]:.1f} |", flush=True)

@@ -14,6 +14,12 @@ data = json.load(open('data.json'))
 templates = jinja2.Environment(loader=jinja2.FileSystemLoader('.'), autoescape=True, trim_blocks=True)
 for name in sys.argv[1:]: sys.stdout.write(templates.get_template(name).render(data))";
 
+const RATIOS: [(&str, &str); 3] = [
+    ("minijinja-cli", "`--raw`"),
+    ("minijinja-cli", "`expand`"),
+    ("Mono", "`expand`, C#"),
+];
+
 /// An engine's name, and the commands that it runs in turn.
 type Job = (&'static str, Vec<Vec<String>>);
 
@@ -23,12 +29,24 @@ pub fn compare(shapes: &[Shape], catalog: &Catalog) {
         let folder = scratch.path();
         prepare(shape, catalog, folder);
         let jobs = jobs(shape);
+        let position = |wanted| jobs.iter().position(|(name, _)| *name == wanted);
+        let ratios: Vec<_> = RATIOS
+            .into_iter()
+            .filter_map(|(peer, own)| position(peer).zip(position(own)))
+            .collect();
         if index == 0 {
-            let names: Vec<_> = jobs.iter().map(|(name, _)| *name).collect();
+            let ratios = ratios
+                .iter()
+                .map(|&(peer, own)| format!("{} / {}", jobs[peer].0, jobs[own].0));
+            let names: Vec<_> = jobs
+                .iter()
+                .map(|(name, _)| name.to_string())
+                .chain(ratios)
+                .collect();
             println!(
                 "| Shape | {} | Output MB |\n|---|{}--:|",
                 names.join(" | "),
-                "--:|".repeat(jobs.len())
+                "--:|".repeat(names.len())
             );
         }
         let outputs: Vec<_> = jobs
@@ -44,8 +62,13 @@ pub fn compare(shapes: &[Shape], catalog: &Catalog) {
         let times = fastest(&timed.iter().map(|job| job as &dyn Fn()).collect::<Vec<_>>());
         let cells: Vec<_> = jobs
             .iter()
-            .zip(times)
-            .map(|(job, time)| milliseconds(time) + peak_memory(job, folder).as_str())
+            .zip(&times)
+            .map(|(job, time)| milliseconds(*time) + peak_memory(job, folder).as_str())
+            .chain(
+                ratios
+                    .iter()
+                    .map(|&(peer, own)| format!("{:.1}", times[peer].div_duration_f64(times[own]))),
+            )
             .collect();
         println!(
             "| {} | {} | {megabytes:.1} |",
