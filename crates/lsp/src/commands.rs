@@ -85,8 +85,9 @@ fn record(workspace: &Workspace, project: &Project) -> Result<String> {
     let host = config.host(workspace.over(Arc::new(config.disk())));
     let host = host.map_err(|fault| failure(&settings.sources, &[*fault]))?;
     // Mistakes in the Biml do not matter yet: the snapshot is what will let the editor show them.
-    let outcome = bscript::Project::new(&config, host).raw();
-    if outcome.has_errors() {
+    let outcome = bscript::Project::new(&config, host).check();
+    let has_run = |input: &bscript::Expansion| input.has_run;
+    if outcome.expansions.is_empty() || !outcome.expansions.iter().all(has_run) {
         return Err(failure(&outcome.sources, &outcome.diagnostics).into());
     }
     config.save_recording(&outcome.host)?;

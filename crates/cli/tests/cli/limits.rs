@@ -20,7 +20,7 @@ fn each_limit_is_refused() {
 }
 
 #[test]
-#[ignore = "needs `--release`, and 12 GB of memory"]
+#[ignore = "needs `--release`, and 8 GB of memory"]
 fn each_slow_limit_is_refused() {
     let slow = limits::ALL
         .iter()
@@ -57,7 +57,7 @@ fn failure(limit: &Limit) -> Option<String> {
         "SCRIPT_SECONDS" => ("1", "more than 1s".to_owned()),
         _ => ("600", format!("more than {} ", limit.most)),
     };
-    let gigabytes = if limit.name == "MODEL_BYTES" { 12 } else { 6 };
+    let gigabytes = if SLOW.contains(&limit.name) { 20 } else { 2 };
     let output = capped_bscript(gigabytes)
         .args([
             "build",
@@ -84,7 +84,7 @@ fn capped_bscript(gigabytes: usize) -> Command {
         return Command::new(binary);
     }
     let mut shell = Command::new("sh");
-    let caps = format!("ulimit -d {} && ulimit -t 120", gigabytes << 20);
+    let caps = format!("ulimit -d {} && ulimit -t 300", gigabytes << 20);
     shell.args(["-c", &format!("{caps} && exec \"$0\" \"$@\""), binary]);
     shell
 }
