@@ -11,6 +11,9 @@ use bscript_source::{Code, Fault};
 
 use crate::write_atomically;
 
+/// Whether the system itself finds a file under any spelling.
+const IGNORES_CASE: bool = cfg!(any(windows, target_os = "macos"));
+
 /// The disk. It finds paths that were written for Windows: with backslashes, in another letter
 /// case, or on a drive that is [mapped](Disk::map_path) elsewhere.
 ///
@@ -113,10 +116,10 @@ impl Files for Disk {
     fn resolve(&self, folder: &Path, written: &str) -> PathBuf {
         let path = path::join(folder, written);
         let path = self.apply_mapping(&path).unwrap_or(path);
-        if path.exists() {
-            path
-        } else {
-            self.match_case(&path)
+        match path.exists() {
+            true if IGNORES_CASE && self.for_reading(&path).is_ok() => as_on_disk(path),
+            true => path,
+            false => self.match_case(&path),
         }
     }
 
@@ -213,6 +216,20 @@ impl Files for Disk {
         };
         removed.map_err(|error| io_fault("delete", path, &error))
     }
+}
+
+/// The path with its names in the disk's own letter case, so that one file has one path.
+fn as_on_disk(path: PathBuf) -> PathBuf {
+    let Ok(real) = dunce::canonicalize(&path) else {
+        return path;
+    };
+    let mut names: Vec<_> = path.iter().collect();
+    for (name, own) in names.iter_mut().rev().zip(real.iter().rev()) {
+        if is_same_name(name, own) {
+            *name = own;
+        }
+    }
+    names.into_iter().collect()
 }
 
 fn is_same_name(a: &OsStr, b: &OsStr) -> bool {

@@ -85,6 +85,14 @@ fn a_full_disk_is_a_failure() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_missing_windows_drive_points_to_map_path() {
+    let folder = folder_with(r"<#= read_text(`D:\Drop\a.txt`) #>");
+    let said = run(&folder, "check main.biml").stderr;
+    assert!(String::from_utf8_lossy(&said).contains("--map-path"));
+}
+
+#[test]
 fn files_as_windows_saves_them_give_the_same_result() {
     let template = "<#@ property name='n' #>\n<Biml>\n<# if true { #>\n<Packages><Package Name='é<#= n #>' /></Packages>\n<# } #>\n</Biml>\n";
     let settings = "inputs = ['main.biml']\n[set]\nn = 'ü'\n";

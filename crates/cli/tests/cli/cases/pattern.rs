@@ -7,7 +7,8 @@ const LINES_SHOWN: usize = 40;
 /// Windows prints paths with backslashes.
 pub fn portable(text: &str) -> String {
     if cfg!(windows) {
-        text.replace('\\', "/")
+        // JSON doubles them.
+        text.replace("\\\\", "/").replace('\\', "/")
     } else {
         text.to_owned()
     }
