@@ -57,7 +57,7 @@ fn failure(limit: &Limit) -> Option<String> {
         "SCRIPT_SECONDS" => ("1", "more than 1s".to_owned()),
         _ => ("600", format!("more than {} ", limit.most)),
     };
-    let gigabytes = if SLOW.contains(&limit.name) { 20 } else { 2 };
+    let gigabytes = if SLOW.contains(&limit.name) { 20 } else { 4 };
     let output = capped_bscript(gigabytes)
         .args([
             "build",
