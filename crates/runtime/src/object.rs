@@ -18,8 +18,8 @@ pub trait Object: Any {
         Ok(None)
     }
 
-    /// A short cut for printing `object.name` where [`get`](Object::get) would give a string:
-    /// hands that text to `take` with no copy, and says so. `false` falls back on `get`.
+    /// A short cut for printing `object.name` where [`get`](Object::get) would give a string or an
+    /// integer: hands its text to `take` with no copy, and says so. `false` falls back on `get`.
     fn lend_text(&self, _name: &Name, _take: &mut dyn FnMut(&str)) -> bool {
         false
     }

@@ -187,15 +187,20 @@ impl<'a> Scanner<'a> {
         if self.open.is_empty() {
             return Err(self.outside_root());
         }
-        self.skip_space();
-        if !self.rest().starts_with('<') {
-            self.at += memchr::memchr(b'<', self.rest().as_bytes()).unwrap_or(self.rest().len());
-            if let Some(found) = rest[..self.at - at].find("]]>") {
-                return Err(
-                    Flaw::new(at + found..at + found + 3, "`]]>` closes no CDATA section")
-                        .hint("write `]]&gt;` for the characters themselves"),
-                );
-            }
+        let indent = rest
+            .bytes()
+            .take_while(|byte| matches!(byte, b' ' | b'\n' | b'\t'))
+            .count();
+        self.at += indent;
+        if self.rest().starts_with('<') {
+            return Ok(Event::Text(rest[..indent].into(), at));
+        }
+        self.at += memchr::memchr(b'<', self.rest().as_bytes()).unwrap_or(self.rest().len());
+        if let Some(found) = rest[..self.at - at].find("]]>") {
+            return Err(
+                Flaw::new(at + found..at + found + 3, "`]]>` closes no CDATA section")
+                    .hint("write `]]&gt;` for the characters themselves"),
+            );
         }
         Ok(Event::Text(
             decode(&rest[..self.at - at], at, Place::Text)?,
@@ -354,6 +359,14 @@ impl<'a> Scanner<'a> {
         };
         self.at += 1;
         let rest = self.rest();
+        // Most values are short, and need no decoding.
+        let is_plain = |&byte: &u8| byte != quote && byte != b'<' && byte != b'&' && byte >= b' ';
+        let plain = rest.bytes().take_while(is_plain).count();
+        if rest.as_bytes().get(plain) == Some(&quote) {
+            self.attributes.push((name, rest[..plain].into()));
+            self.at += plain + 1;
+            return Ok(());
+        }
         let length = memchr::memchr2(quote, b'<', rest.as_bytes())
             .filter(|&end| rest.as_bytes()[end] == quote);
         let length = length.ok_or_else(|| {

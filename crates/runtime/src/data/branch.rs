@@ -157,10 +157,11 @@ impl Object for Branch {
     }
 
     fn lend_text(&self, name: &Name, take: &mut dyn FnMut(&str)) -> bool {
-        let Some(&Item::Text { start, end }) = self.field(name) else {
-            return false;
-        };
-        take(&self.tree.text[start as usize..end as usize]);
+        match self.field(name) {
+            Some(&Item::Text { start, end }) => take(&self.tree.text[start as usize..end as usize]),
+            Some(&Item::Int(number)) => take(itoa::Buffer::new().format(number)),
+            _ => return false,
+        }
         true
     }
 

@@ -1,11 +1,13 @@
 //! Functions over arrays, rows, nodes and whatever else `for` can walk. Each gives an array.
 
 use std::cmp::Ordering;
+use std::rc::Rc;
 
 use bscript_source::{Code, Fault};
 use indexmap::IndexMap;
 
 use super::text::{check_length, size};
+use crate::plan::Closure;
 use crate::{
     Array, Call, Error, Function, Map, Markup, Name, Result, Text, Value, ValueExt, handle,
 };
@@ -177,22 +179,19 @@ pub const FUNCTIONS: &[Function] = &[
 ];
 
 /// A key or a test: a closure over the item and perhaps its position, or the name of a property.
-enum Selector<'a> {
+enum Selector {
     Item,
     Property(Name),
-    Closure { closure: &'a Value, arity: usize },
+    Closure(Rc<Closure>),
 }
 
-impl<'a> Selector<'a> {
-    fn new(call: &Call, selector: Option<&'a Value>) -> Result<Selector<'a>> {
+impl Selector {
+    fn new(selector: Option<&Value>) -> Result<Selector> {
         let Some(selector) = selector else {
             return Ok(Selector::Item);
         };
-        match (call.arity(selector), selector.string()) {
-            (Some(arity), _) => Ok(Selector::Closure {
-                closure: selector,
-                arity: arity.clamp(1, 2),
-            }),
+        match (selector.downcast(), selector.string()) {
+            (Some(closure), _) => Ok(Selector::Closure(closure)),
             (None, Some(name)) => Ok(Selector::Property(Name::new(name))),
             (None, None) => Err(selector.mismatch("a closure or the name of a property")),
         }
@@ -202,23 +201,41 @@ impl<'a> Selector<'a> {
         match self {
             Selector::Item => Ok(item.clone()),
             Selector::Property(name) => call.get(item, name),
-            Selector::Closure { closure, arity: 1 } => {
-                call.invoke(closure, std::slice::from_ref(item))
+            Selector::Closure(closure) if closure.arity() < 2 => {
+                closure.call(call, std::slice::from_ref(item))
             }
-            Selector::Closure { closure, .. } => {
-                call.invoke(closure, &[item.clone(), Value::from_int(position as i64)])
+            Selector::Closure(closure) => {
+                closure.call(call, &[item.clone(), Value::from_int(position as i64)])
             }
+        }
+    }
+
+    #[inline]
+    fn test(&self, call: &mut Call, item: &Value, position: usize) -> Result<bool> {
+        call.tick()?;
+        match self {
+            Selector::Closure(closure) if let Some(verdict) = closure.peek_test(call, item) => {
+                Ok(verdict)
+            }
+            _ => self.apply(call, item, position)?.expect_bool(),
         }
     }
 }
 
 /// Each item after its key.
 fn keyed(call: &mut Call, given: &[Value]) -> Result<Vec<(Value, Value)>> {
-    let selector = Selector::new(call, given.get(1))?;
-    let items = call.items(&given[0])?.into_iter().enumerate();
-    items
-        .map(|(position, item)| Ok((selector.apply(call, &item, position)?, item)))
-        .collect()
+    let (selector, items) = (Selector::new(given.get(1))?, call.items(&given[0])?);
+    let mut pairs = Vec::with_capacity(items.len());
+    for (position, item) in items.into_iter().enumerate() {
+        call.tick()?;
+        match &selector {
+            Selector::Closure(closure) if let Some(key) = closure.peek_key(call, &item)? => {
+                pairs.push((key, item))
+            }
+            _ => pairs.push((selector.apply(call, &item, position)?, item)),
+        }
+    }
+    Ok(pairs)
 }
 
 fn filter(call: &mut Call, given: &[Value]) -> Result {
@@ -238,14 +255,14 @@ fn filter(call: &mut Call, given: &[Value]) -> Result {
         }
         return Ok(kept.into());
     }
-    let (selector, mut cursor) = (Selector::new(call, given.get(1))?, call.iterate(&given[0])?);
+    let (selector, mut cursor) = (Selector::new(given.get(1))?, call.iterate(&given[0])?);
     let (mut passing, mut item, mut position) = (
         Array::with_capacity(cursor.fewest_left().min(64)),
         Value::UNIT,
         0,
     );
     while cursor.next_into(call, &mut item)? {
-        if selector.apply(call, &item, position)?.expect_bool()? {
+        if selector.test(call, &item, position)? {
             crate::plan::check_count(passing.len() + 1)?;
             passing.push(item.take());
         }
@@ -256,10 +273,10 @@ fn filter(call: &mut Call, given: &[Value]) -> Result {
 
 /// The first item whose test gives `wanted`.
 fn search(call: &mut Call, given: &[Value], wanted: bool) -> Result<Option<Value>> {
-    let (selector, mut cursor) = (Selector::new(call, given.get(1))?, call.iterate(&given[0])?);
+    let (selector, mut cursor) = (Selector::new(given.get(1))?, call.iterate(&given[0])?);
     let (mut item, mut position) = (Value::UNIT, 0);
     while cursor.next_into(call, &mut item)? {
-        if selector.apply(call, &item, position)?.expect_bool()? == wanted {
+        if selector.test(call, &item, position)? == wanted {
             return Ok(Some(item));
         }
         position += 1;
@@ -300,21 +317,35 @@ fn join(call: &mut Call, given: &[Value]) -> Result {
     Ok(joined.into())
 }
 
-fn sort_by(call: &mut Call, given: &[Value], direction: fn(Ordering) -> Ordering) -> Result {
+fn sort_by(
+    call: &mut Call,
+    given: &[Value],
+    direction: impl Fn(Ordering) -> Ordering + Copy,
+) -> Result {
     if call.arity(&given[1]) == Some(2) {
         let fault = Fault::new(Code::BadArgument, "`sort_by` takes a key, not a comparison");
         return Err(fault
             .hint("write `sort_by(|item| item.name)`, or `sort(|a, b| ...)`")
             .into());
     }
-    let sorted = sort_with(keyed(call, given)?, &mut |left, right| {
-        left.0.order(&right.0).map(direction)
-    })?;
-    Ok(sorted
-        .into_iter()
-        .map(|(_, item)| item)
-        .collect::<Array>()
-        .into())
+    let (keys, mut items): (Array, Array) = keyed(call, given)?.into_iter().unzip();
+    let texts: Option<Vec<_>> = keys
+        .iter()
+        .map(|key| key.is_string().then(|| key.string())?)
+        .collect();
+    let mut positions = Vec::from_iter(0..keys.len());
+    match texts {
+        Some(texts) => {
+            let texts = Vec::from_iter(texts.iter().map(Text::as_str));
+            positions.sort_by(|&left, &right| direction(texts[left].cmp(texts[right])));
+        }
+        None => {
+            positions = sort_with(positions, &mut |&left, &right| {
+                keys[left].order(&keys[right]).map(direction)
+            })?
+        }
+    }
+    Ok(Array::from_iter(positions.into_iter().map(|position| items[position].take())).into())
 }
 
 /// A stable sort whose comparison may fail. The standard one may panic if a script's comparison

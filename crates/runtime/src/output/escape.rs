@@ -36,10 +36,25 @@ const IN_ATTRIBUTE: u8 = 1;
 const IN_TEXT: u8 = 2;
 const ILLEGAL: u8 = 4;
 
-#[inline]
+/// Looks at overlapping stretches of fixed length: on names, a loop over bytes spends more on
+/// guessing its end than on the bytes.
+#[inline(always)]
 fn care(text: &str) -> u8 {
-    text.bytes()
-        .fold(0, |care, byte| care | CARE[byte as usize])
+    fn of<const N: usize>(bytes: &[u8; N]) -> u8 {
+        bytes
+            .iter()
+            .fold(0, |care, &byte| care | CARE[byte as usize])
+    }
+    let bytes = text.as_bytes();
+    if let Some(last) = bytes.last_chunk::<8>() {
+        let (chunks, _) = bytes.as_chunks::<8>();
+        return chunks.iter().fold(of(last), |care, chunk| care | of(chunk));
+    }
+    match (bytes.first_chunk::<4>(), bytes.last_chunk::<4>(), bytes) {
+        (Some(first), Some(last), _) => of(first) | of(last),
+        (.., []) => 0,
+        _ => of(&[bytes[0], bytes[bytes.len() / 2], bytes[bytes.len() - 1]]),
+    }
 }
 
 /// Whether the text can be written as it is, and leaves the mode as it was.

@@ -12,7 +12,7 @@ use super::frame::{Frame, with_room};
 use super::variables::THIS;
 use super::{Plan, Unit, bridge};
 use crate::error::Stop;
-use crate::{Call, Error, Function, Object, Result, Value, ValueExt, handle};
+use crate::{Call, Error, Function, Object, Result, Scalar, Value, ValueExt, handle};
 
 /// A routine, with the values of its first parameters.
 #[derive(Clone)]
@@ -29,8 +29,41 @@ impl Closure {
             .saturating_sub(self.captured.len())
     }
 
+    #[inline]
     pub fn call(&self, call: &mut Call, arguments: &[Value]) -> Result {
         self.call_on(call, None, arguments)
+    }
+
+    /// The short cut for a test that only reads, such as `|c| !c.nullable`.
+    #[inline]
+    pub fn peek_test(&self, call: &Call, item: &Value) -> Option<bool> {
+        let (frame, body) = self.reading(call, item)?;
+        match frame.peek(body)? {
+            Scalar::Bool(verdict) => Some(verdict),
+            Scalar::Int(_) => None,
+        }
+    }
+
+    /// The short cut for a key that only reads a field, such as `|c| c.name`.
+    #[inline]
+    pub fn peek_key(&self, call: &Call, item: &Value) -> Result<Option<Value>> {
+        match self.reading(call, item) {
+            Some((frame, Plan::Path(path))) => frame.read_field(path),
+            _ => Ok(None),
+        }
+    }
+
+    /// A frame and the body, if it is a function of `item` alone.
+    #[inline(always)]
+    fn reading<'a>(&'a self, call: &Call<'a>, item: &'a Value) -> Option<(Frame<'a>, &'a Plan)> {
+        let routine = &self.unit.routines[self.routine];
+        let is_plain =
+            routine.parameter_count == 1 && self.captured.is_empty() && routine.this.is_none();
+        (is_plain && self.unit.has_fast_paths).then(|| {
+            let mut frame = Frame::new(call.rendering, &self.unit);
+            frame.variables.lend_only(std::slice::from_ref(item));
+            (frame, &routine.body)
+        })
     }
 
     pub(super) fn call_on(

@@ -27,6 +27,12 @@ impl<'a> Variables<'a> {
         lent.iter().for_each(|_| self.own.push(Value::UNIT));
     }
 
+    /// Lends the arguments of a function that will only be read from.
+    #[inline(always)]
+    pub fn lend_only(&mut self, lent: &'a [Value]) {
+        (self.first_lent, self.lent) = (THIS + 1, lent);
+    }
+
     #[inline(always)]
     pub fn get(&self, slot: usize) -> &Value {
         self.lent
