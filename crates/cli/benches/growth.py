@@ -176,10 +176,9 @@ def run(arguments: list[str], status: int = 0) -> tuple[float, float]:
     """Seconds, and peak memory in MB. GNU time starts it, since a fork of this process starts as large."""
     start = time.perf_counter()
     command = ["time", "-q", "-f", "%M", "-o", "memory", BSCRIPT, *arguments]
-    errors = None if status == 0 else subprocess.DEVNULL
-    done = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=errors, check=False)
+    done = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=False)
     if done.returncode != status:
-        sys.exit(f"`bscript {' '.join(arguments)}` ended with status {done.returncode}")
+        sys.exit(f"`bscript {' '.join(arguments)}` ended with status {done.returncode}:\n{done.stderr.decode()}")
     return time.perf_counter() - start, int(Path("memory").read_text()) / 1024
 
 

@@ -86,6 +86,14 @@ pub static INTRINSICS: &[Function] = &[
     operator(&["__step"], "a, step", operators::step),
     intrinsic(&["__number"], "digits, type", number),
     intrinsic(&["__cast"], "a, type", |call, v| {
+        // The commonest cast needs no type made.
+        if v[0].is_string()
+            && v[1]
+                .as_immutable_string_ref()
+                .is_ok_and(|name| *name == "String")
+        {
+            return Ok(v[0].clone());
+        }
         cast(call, &v[0], &TypeOf::argument(&v[1])?, Overflow::Wraps)
     }),
     intrinsic(&["__checked_cast"], "a, type", |call, v| {

@@ -154,6 +154,21 @@ impl Call<'_> {
             .call(self, arguments)
     }
 
+    /// Calls a closure that says whether `item` passes.
+    #[inline]
+    pub fn test(&mut self, closure: &Value, item: &Value) -> Result<bool> {
+        self.tick()?;
+        match closure
+            .downcast::<Closure>()
+            .and_then(|closure| closure.peek_test(self, item))
+        {
+            Some(verdict) => Ok(verdict),
+            None => self
+                .invoke(closure, std::slice::from_ref(item))?
+                .expect_bool(),
+        }
+    }
+
     /// How many arguments a closure takes; `None` for any other value.
     pub fn arity(&self, closure: &Value) -> Option<usize> {
         closure.downcast::<Closure>().map(|closure| closure.arity())

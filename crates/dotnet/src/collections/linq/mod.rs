@@ -354,6 +354,9 @@ impl Selector {
     }
 
     fn test(&mut self, call: &mut Call, item: &Value) -> Result<bool> {
-        self.apply(call, item)?.expect_bool()
+        match self.position {
+            None => call.test(&self.delegate, item),
+            Some(_) => self.apply(call, item)?.expect_bool(),
+        }
     }
 }

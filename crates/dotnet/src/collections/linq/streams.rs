@@ -12,7 +12,8 @@ pub fn keep(
     mut test: impl FnMut(&mut Call, &Value) -> Result<bool> + 'static,
 ) -> Walk {
     from_fn(move |call| {
-        while let Some(item) = items.next(call)? {
+        let mut item = Value::UNIT;
+        while items.next_into(call, &mut item)? {
             if test(call, &item)? {
                 return Ok(Some(item));
             }
