@@ -93,6 +93,13 @@ pub(crate) fn rehandle<T: Object>(slot: &mut Value, object: T) {
     *slot = handle(object);
 }
 
+/// The object behind a value that stands for a map.
+pub(crate) fn frozen_map(value: &Value) -> Option<Rc<dyn Object>> {
+    value
+        .object()
+        .filter(|object| object.is_frozen() && object.count().is_none())
+}
+
 /// Questions about a [`Value`]. The `expect_` ones fail with a message that names both types.
 pub trait ValueExt {
     /// Another handle to an object.

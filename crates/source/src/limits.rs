@@ -87,3 +87,8 @@ limits! {
 pub fn exceeded(what: &str, limit: usize) -> Fault {
     Fault::new(Code::Limit, format!("more than {limit} {what}"))
 }
+
+/// The refusal for going past [`VALUE_NESTING`].
+pub fn value_too_deep() -> Fault {
+    exceeded("lists and maps within one another", VALUE_NESTING)
+}

@@ -30,9 +30,7 @@ pub fn arguments<A: DeserializeOwned>(
 
 fn to_json(call: &mut Call, value: &Value, depth: usize) -> Result<Json> {
     if depth > limits::VALUE_NESTING {
-        return Err(
-            limits::exceeded("lists and maps within one another", limits::VALUE_NESTING).into(),
-        );
+        return Err(limits::value_too_deep().into());
     }
     call.tick()?;
     let plain = value.to_plain();

@@ -131,10 +131,7 @@ impl TreeBuilder {
     /// Starts a list or a record.
     pub fn open(&mut self) -> Result<(), Fault> {
         if self.open.len() == limits::VALUE_NESTING {
-            return Err(limits::exceeded(
-                "lists and maps within one another",
-                limits::VALUE_NESTING,
-            ));
+            return Err(limits::value_too_deep());
         }
         self.open.push((self.items.len(), self.keys.len()));
         Ok(())

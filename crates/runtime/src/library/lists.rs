@@ -8,6 +8,7 @@ use indexmap::IndexMap;
 
 use super::text::{check_length, size};
 use crate::plan::Closure;
+use crate::value::frozen_map;
 use crate::{
     Array, Call, Error, Function, Map, Markup, Name, Result, Text, Value, ValueExt, handle,
 };
@@ -239,10 +240,7 @@ fn keyed(call: &mut Call, given: &[Value]) -> Result<Vec<(Value, Value)>> {
 }
 
 fn filter(call: &mut Call, given: &[Value]) -> Result {
-    let plain = given[0]
-        .object()
-        .filter(|object| object.is_frozen())
-        .and_then(|object| object.plain());
+    let plain = frozen_map(&given[0]).and_then(|map| map.plain());
     if let Ok(map) = plain.as_ref().unwrap_or(&given[0]).as_map_ref() {
         let mut kept = Map::new();
         for (key, value) in map.iter() {

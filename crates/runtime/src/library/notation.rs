@@ -64,11 +64,7 @@ impl Writer<'_, '_> {
         self.call.tick()?;
         check_length(self.text.len())?;
         if depth > limits::VALUE_NESTING {
-            return Err(limits::exceeded(
-                "lists and maps within one another",
-                limits::VALUE_NESTING,
-            )
-            .into());
+            return Err(limits::value_too_deep().into());
         }
         let (plain, is_json) = (value.to_plain(), self.notation == Notation::Json);
         let comma = |position| match position {

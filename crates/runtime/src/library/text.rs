@@ -159,6 +159,7 @@ fn padding(given: &[Value]) -> Result<(Text, String)> {
 }
 
 /// Refuses to make a string this long.
+#[inline]
 pub fn check_length(bytes: usize) -> Result<()> {
     if bytes > limits::STRING_BYTES {
         return Err(limits::exceeded("bytes in one string", limits::STRING_BYTES).into());

@@ -127,10 +127,7 @@ impl Interpreter {
             .engine
             .eval_with_scope::<crate::Array>(&mut scope, SCRIPT)
         {
-            Ok(all) if all.len() > limits::COLLECTION_ITEMS => {
-                Err(limits::exceeded("items in one list", limits::COLLECTION_ITEMS).into())
-            }
-            Ok(all) => Ok(all),
+            Ok(all) => super::check_count(all.len()).map(|()| all),
             Err(_) => Err(items.mismatch("a list")),
         }
     }

@@ -11,7 +11,7 @@ use super::change::in_use;
 use super::frame::{Frame, Values};
 use super::native::Native;
 use super::{Key, Path, Plan, Step};
-use crate::value::Handle;
+use crate::value::{Handle, frozen_map};
 use crate::{Call, Error, Map, Name, Result, Value, ValueExt};
 
 impl Frame<'_> {
@@ -214,11 +214,9 @@ pub fn step(
 
 /// Whether `holder` is a map without the step's key.
 fn lacks(call: &mut Call, holder: &Value, step: &Step, key: Option<&Value>) -> Result<bool> {
-    Ok(match (holder.as_map_ref(), holder.object()) {
+    Ok(match (holder.as_map_ref(), frozen_map(holder)) {
         (Ok(map), _) => !map.contains_key(map_key(step, key)?.as_str()),
-        (_, Some(object)) if object.is_frozen() && object.count().is_none() => {
-            object.get(call, &Name::new(map_key(step, key)?))?.is_none()
-        }
+        (_, Some(object)) => object.get(call, &Name::new(map_key(step, key)?))?.is_none(),
         _ => false,
     })
 }
@@ -247,11 +245,7 @@ fn get_built_in(call: &mut Call, holder: &Value, name: &Name) -> Result {
         return entry(&map, name.as_str());
     }
     let object = holder.object();
-    if let Some(map) = object
-        .as_ref()
-        .filter(|object| object.is_frozen())
-        .and_then(|object| object.plain())
-    {
+    if let Some(map) = frozen_map(holder).and_then(|map| map.plain()) {
         return get_built_in(call, &map, name);
     }
     let count = object

@@ -3,7 +3,7 @@
 use bscript_source::limits;
 
 use super::check_count;
-use crate::{Call, Result, Value, ValueExt};
+use crate::{Call, Result, Value, ValueExt, library};
 
 /// Rhai's functions that can make far more than they are given.
 pub const MULTIPLYING: &[&str] = &["pad", "blob", "split", "split_rev", "to_chars"];
@@ -42,29 +42,27 @@ pub fn check_size(call: &Call, value: &Value) -> Result<()> {
     if value.is_int() || value.is_bool() {
         return Ok(());
     }
-    let (size, what, limit) = if let Ok(text) = value.as_immutable_string_ref() {
-        (text.len(), "bytes in one string", limits::STRING_BYTES)
+    if let Ok(text) = value.as_immutable_string_ref() {
+        check_length(call, text.len())
     } else if let Ok(items) = value.as_array_ref() {
-        (items.len(), "items in one list", limits::COLLECTION_ITEMS)
+        check_count(items.len()).and_then(|()| call.spend(items.len()))
     } else if let Ok(entries) = value.as_map_ref() {
-        (
+        check(
+            call,
             entries.len(),
             "entries in one map",
             limits::COLLECTION_ITEMS,
         )
     } else {
-        (
-            value.as_blob_ref().map_or(0, |bytes| bytes.len()),
-            "bytes in one blob",
-            limits::STRING_BYTES,
-        )
-    };
-    check(call, size, what, limit)
+        let bytes = value.as_blob_ref().map_or(0, |bytes| bytes.len());
+        check(call, bytes, "bytes in one blob", limits::STRING_BYTES)
+    }
 }
 
-/// The same, for a string that is being built.
+/// The same, for a string of this many bytes.
+#[inline]
 pub fn check_length(call: &Call, bytes: usize) -> Result<()> {
-    check(call, bytes, "bytes in one string", limits::STRING_BYTES)
+    library::check_length(bytes).and_then(|()| call.spend(bytes))
 }
 
 #[inline]
@@ -95,11 +93,7 @@ fn weight(value: &Value) -> Result<usize> {
             .into());
         }
         if depth > limits::VALUE_NESTING {
-            return Err(limits::exceeded(
-                "lists and maps within one another",
-                limits::VALUE_NESTING,
-            )
-            .into());
+            return Err(limits::value_too_deep().into());
         }
         match (value.as_array_ref(), value.as_map_ref()) {
             (Ok(array), _) => array
